@@ -1,0 +1,36 @@
+"""Sliding-tile puzzles: boards, optimal and near-optimal solvers, games and a heuristics lab."""
+
+from slidepuzzle import parity
+from slidepuzzle._version import __version__
+from slidepuzzle.board import Board
+from slidepuzzle.errors import (
+    FileFormatError,
+    IllegalMoveError,
+    InvalidBoardError,
+    InvalidOptionError,
+    MissingExtraError,
+    PuzzleError,
+    SearchLimitError,
+    UnsolvableError,
+)
+from slidepuzzle.moves import Move, Moves
+from slidepuzzle.search.solution import Progress, Solution, Stats
+
+__all__ = [
+    "Board",
+    "FileFormatError",
+    "IllegalMoveError",
+    "InvalidBoardError",
+    "InvalidOptionError",
+    "MissingExtraError",
+    "Move",
+    "Moves",
+    "Progress",
+    "PuzzleError",
+    "SearchLimitError",
+    "Solution",
+    "Stats",
+    "UnsolvableError",
+    "__version__",
+    "parity",
+]

@@ -1,0 +1,169 @@
+"""The board: an immutable arrangement of tiles that carries its goal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from slidepuzzle import parity
+from slidepuzzle._goals import Goal, GoalLike, as_goal
+from slidepuzzle._options import Array, RngLike, ShapeLike, as_rng, as_shape, brief, is_integer
+from slidepuzzle._tiles import as_tiles, frozen
+from slidepuzzle.errors import IllegalMoveError
+from slidepuzzle.moves import Move, Moves, MovesLike
+
+__all__ = ["Board"]
+
+_EDGE_OF_BLANK = {"U": "bottom", "D": "top", "L": "right", "R": "left"}
+
+
+class Board:
+    """An arrangement of tiles on a rectangle, and the goal that it is to reach.
+
+    Boards are immutable, hashable and picklable. Two are equal if their tiles and goals are.
+
+    :param tiles: rows of whole numbers, or a 2-D array; 0 is the blank. The values are copied.
+    :param goal: ``"standard"`` (blank last), ``"blank-first"``, ``"snail"``, or any arrangement.
+        The default is the standard goal, or the goal of ``tiles`` if that is a board.
+    """
+
+    __slots__ = ("_goal", "_tiles")
+    _tiles: Array
+    _goal: Goal
+
+    def __init__(self, tiles: ArrayLike, *, goal: GoalLike = None) -> None:
+        self._tiles = as_tiles(tiles)
+        if goal is None and isinstance(tiles, Board):
+            self._goal = tiles._goal
+        else:
+            self._goal = as_goal(goal, (self._tiles.shape[0], self._tiles.shape[1]))
+
+    @classmethod
+    def _of(cls, tiles: Array, goal: Goal) -> Board:
+        """Wrap a copy of tiles, flat or 2-D, that are known to be an arrangement."""
+        board = object.__new__(cls)
+        board._tiles = frozen(tiles.reshape(goal.shape))
+        board._goal = goal
+        return board
+
+    @classmethod
+    def solved(cls, shape: ShapeLike, *, goal: GoalLike = None) -> Board:
+        """The board that is at its goal."""
+        target = as_goal(goal, as_shape(shape))
+        return cls._of(target.tiles, target)
+
+    @classmethod
+    def random(cls, shape: ShapeLike, *, goal: GoalLike = None, rng: RngLike = None) -> Board:
+        """A board drawn uniformly from all that can reach the goal."""
+        target = as_goal(goal, as_shape(shape))
+        tiles = as_rng(rng).permutation(target.tiles.size)
+        board = cls._of(tiles, target)
+        if board.is_solvable():
+            return board
+        pair = np.flatnonzero(tiles)[:2]  # this swap pairs each unsolvable board with one solvable board
+        tiles[pair] = tiles[pair[::-1]]
+        return cls._of(tiles, target)
+
+    @property
+    def tiles(self) -> NDArray[np.int32]:
+        """The tiles, as a read-only 2-D array."""
+        return self._tiles.view()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """(rows, columns)."""
+        return self._goal.shape
+
+    @property
+    def blank(self) -> tuple[int, int]:
+        """The blank's (row, column), counted from 0."""
+        return divmod(int(self._tiles.argmin()), self.shape[1])
+
+    @property
+    def goal(self) -> Board:
+        """The solved board."""
+        return Board._of(self._goal.tiles, self._goal)
+
+    def is_solved(self) -> bool:
+        """Whether every tile is at its goal."""
+        return self._tiles.tobytes() == self._goal.tiles.tobytes()
+
+    def is_solvable(self) -> bool:
+        """Whether some moves lead to the goal. :func:`slidepuzzle.parity.explain` says why."""
+        return parity._can_reach(self._tiles, self._goal)
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The two to four moves that can be made."""
+        (row, column), (rows, columns) = self.blank, self.shape
+        return tuple(m for m in Move if 0 <= row - m.offset[0] < rows and 0 <= column - m.offset[1] < columns)
+
+    def apply(self, moves: MovesLike) -> Board:
+        """The board after the moves, given as :class:`Moves`, a :class:`Move` or text such as ``"R2U"``."""
+        cells = self._tiles.ravel().tolist()
+        for _ in self._play(Moves(moves), cells):
+            pass
+        return Board._of(np.array(cells), self._goal)
+
+    def slide(self, tile: int) -> Board:
+        """The board after pushing a tile in the blank's row or column, and those between, towards the blank."""
+        return self.apply(self._moves_to_slide(tile))
+
+    def _moves_to_slide(self, tile: int) -> Moves:
+        if not is_integer(tile) or not 0 < tile < self._tiles.size:
+            raise IllegalMoveError(
+                f"there is no tile {brief(tile)}; tiles run from 1 to {self._tiles.size - 1}"
+            )
+        row, column = divmod(int((self._tiles == tile).argmax()), self.shape[1])
+        down, right = self.blank[0] - row, self.blank[1] - column
+        if down and right:
+            raise IllegalMoveError(f"tile {tile} is not in the blank's row or column")
+        return Moves._of("D" * down + "U" * -down + "R" * right + "L" * -right)
+
+    def _play(self, moves: Moves, cells: list[int]) -> Iterator[int]:
+        """Make the moves on ``cells``, a flat list of this board's tiles, and yield each tile pushed."""
+        (row, column), (rows, columns) = self.blank, self.shape
+        blank = row * columns + column
+        offsets = {move.value: move.offset for move in Move}
+        for number, letter in enumerate(str(moves), 1):
+            down, right = offsets[letter]
+            row -= down
+            column -= right
+            if not (0 <= row < rows and 0 <= column < columns):
+                raise IllegalMoveError(
+                    f"move {number} of {len(moves)} ({letter}) is illegal: the blank is at the "
+                    f"{_EDGE_OF_BLANK[letter]} edge, so no tile can travel {Move(letter).name.lower()} into it"
+                )
+            source = row * columns + column
+            cells[blank] = tile = cells[source]
+            cells[source] = 0
+            blank = source
+            yield tile
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self._tiles, dtype) if copy else np.asarray(self.tiles, dtype)
+
+    def _key(self) -> tuple[tuple[int, int], bytes, bytes]:
+        return self.shape, self._tiles.tobytes(), self._goal.tiles.tobytes()
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Board) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __getstate__(self) -> tuple[list[list[int]], GoalLike]:
+        return self._tiles.tolist(), self._goal.name or self._goal.tiles.tolist()
+
+    def __setstate__(self, state: tuple[list[list[int]], GoalLike]) -> None:
+        Board.__init__(self, state[0], goal=state[1])
+
+    def __repr__(self) -> str:
+        tiles, goal = self.__getstate__()
+        return f"Board({tiles})" if goal == "standard" else f"Board({tiles}, goal={goal!r})"
+
+    def __str__(self) -> str:
+        width = len(str(self._tiles.size - 1))
+        return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self._tiles.tolist())

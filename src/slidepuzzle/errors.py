@@ -1,0 +1,67 @@
+"""The errors that the library raises on purpose."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from slidepuzzle.search.solution import Solution, Stats
+
+__all__ = [
+    "FileFormatError",
+    "IllegalMoveError",
+    "InvalidBoardError",
+    "InvalidOptionError",
+    "MissingExtraError",
+    "PuzzleError",
+    "SearchLimitError",
+    "UnsolvableError",
+]
+
+
+class PuzzleError(Exception):
+    """The base of every error of this library."""
+
+
+class InvalidBoardError(PuzzleError, ValueError):
+    """The input is not a board, a shape or a goal."""
+
+
+class IllegalMoveError(PuzzleError, ValueError):
+    """A move cannot be read, or cannot be made on this board."""
+
+
+class UnsolvableError(PuzzleError, ValueError):
+    """No sequence of moves takes the board to its goal."""
+
+
+class InvalidOptionError(PuzzleError, ValueError):
+    """An option has a value that cannot be used."""
+
+
+class FileFormatError(PuzzleError, ValueError):
+    """A saved game, checkpoint or report is damaged, too new, or belongs to something else."""
+
+
+class MissingExtraError(PuzzleError, ImportError):
+    """A feature needs an optional dependency that is not installed."""
+
+
+class SearchLimitError(PuzzleError):
+    """A search reached a limit, or was cancelled, before it had the answer that was asked for."""
+
+    best: Solution | None
+    """The shortest solution found so far, if any."""
+    lower_bound: int
+    """No solution is shorter than this."""
+    stats: Stats
+    """The work done until the limit."""
+
+    def __init__(self, message: str, best: Solution | None, lower_bound: int, stats: Stats) -> None:
+        super().__init__(message)
+        self.best = best
+        self.lower_bound = lower_bound
+        self.stats = stats
+
+    def __reduce__(self) -> tuple[type[SearchLimitError], tuple[str, Solution | None, int, Stats]]:
+        return type(self), (str(self), self.best, self.lower_bound, self.stats)

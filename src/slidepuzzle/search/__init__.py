@@ -1,0 +1,1 @@
+"""The solvers: one algorithm a file, over shared limits and statistics."""
