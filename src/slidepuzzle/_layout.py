@@ -1,0 +1,32 @@
+"""How pattern tables are laid out in memory: shared by the code that makes them and the kernels."""
+
+# A step is the next placement, above the shift of the order.
+SHIFT_BITS = 6
+SHIFT_MASK = (1 << SHIFT_BITS) - 1
+NO_STEP = -1
+
+# The columns of ``Space.placements``. EXITS marks the open edges among the first EXIT_EDGES.
+OCCUPIED, REGION, EXITS = range(3)
+PLACEMENT_WORDS = 3
+EXIT_EDGES = 63
+
+# A lane is what one view needs to know about one label: a row of int64. The first seven serve a move.
+(
+    SLOT,  # the index of the group's state among all of a board's states
+    STEPS,  # address of Space.steps
+    EDGE_COUNT,
+    EDGE_MAP,  # address of uint8[blank * 4 + direction]: that edge in the table's orientation
+    SHIFTED,  # address of Space.shifted
+    ROW_BITS,  # the orders of one placement, with padding
+    BITS,  # address of the table: bit 1 of the value of each placement and order
+    CELL_MAP,  # address of uint8[cell]: that cell in the table's orientation
+    CELL_SOURCE,  # address of its inverse
+    PLACEMENTS,  # address of Space.placements
+    PLACEMENT_COUNT,
+    GOAL,  # the solved placement; the solved order is 0
+    MEMBER,  # the label's place in the solved order
+    COLUMNS,
+) = range(14)
+LANE_WORDS = 16
+LANE_BYTES = 8 * LANE_WORDS
+NO_SLOT = -1  # in the blank's lane

@@ -1,0 +1,1 @@
+"""Precomputed tables: pattern databases, pruning automata, exact distances, and their cache on disk."""

@@ -1,0 +1,87 @@
+"""The distance of every board of a small shape, by breadth-first search in NumPy."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from slidepuzzle._frame import Geometry, neighbours
+from slidepuzzle._options import Array
+from slidepuzzle.errors import UnsolvableError
+from slidepuzzle.tables.store import Tick, no_tick, remember
+
+MAX_CELLS = 10
+_LABEL_BITS = 4
+_LABEL_MASK = 15
+_DIRECTION_BITS = 2
+_INDEX_BITS = 18  # no layer holds more boards than this can number
+_KEY_AT = _INDEX_BITS + _DIRECTION_BITS
+
+
+class ExactTable:
+    """Boards as sorted keys, 4 bits a cell, each with its distance and a direction that leads downhill."""
+
+    def __init__(self, geometry: Geometry, tick: Tick) -> None:
+        self._home = geometry.home
+        self._shifts = np.arange(geometry.cells, dtype=np.int64) * _LABEL_BITS
+        self._weights = np.int64(1) << self._shifts
+        layers = self._search(geometry, tick)
+        self.counts: list[int] = [len(keys) for keys, _ in layers]
+        """The number of boards at each distance."""
+        self._starts = np.cumsum([0, *self.counts])
+        self._keys = np.concatenate([keys for keys, _ in layers])
+        self._links = np.concatenate([links for _, links in layers]).data
+        self._order = np.argsort(self._keys, kind="stable")
+        self._sorted = self._keys[self._order]
+
+    def _search(self, geometry: Geometry, tick: Tick) -> list[tuple[Array, Array]]:
+        """For each distance, sorted keys and links: (index of the parent, direction back to it)."""
+        beside = neighbours(geometry.rows, geometry.columns).astype(np.int64)
+        keys, blanks = np.arange(geometry.cells)[None] @ self._weights, np.array([self._home])
+        layers = [(keys, np.zeros(1, np.int64))]
+        before, start = keys, 0
+        total = np.prod(np.arange(3, geometry.cells + 1))
+        while True:
+            tick(start / total)
+            parent, direction = np.nonzero(beside[blanks] >= 0)
+            source, target = beside[blanks[parent], direction] * _LABEL_BITS, blanks[parent] * _LABEL_BITS
+            change = (keys[parent] >> source & _LABEL_MASK) ^ self._home
+            children = keys[parent] ^ change << source ^ change << target
+            packed = np.sort(children << _KEY_AT | parent << _DIRECTION_BITS | direction)
+            children = packed >> _KEY_AT
+            fresh = before.take(before.searchsorted(children), mode="clip") != children
+            fresh[1:] &= children[1:] != children[:-1]
+            if not fresh.any():
+                return layers
+            links = packed[fresh] & (1 << _KEY_AT) - 1
+            blanks = beside[blanks[links >> _DIRECTION_BITS], links & 3]
+            layers.append((children[fresh], (links ^ 3) + (start << _DIRECTION_BITS)))
+            before, keys, start = keys, layers[-1][0], start + len(keys)
+
+    def path(self, labels: Array) -> Array:
+        """The directions of an optimal solution of a solvable board."""
+        index = self._order.item(self._sorted.searchsorted(labels.dot(self._weights)))
+        directions = bytearray()
+        while index:
+            link = self._links[index]
+            directions.append(link & 3)
+            index = link >> _DIRECTION_BITS
+        return np.frombuffer(directions, np.uint8)
+
+    def distance(self, labels: Array) -> Array:
+        """The distance of each row of labels."""
+        keys = labels @ self._weights
+        found = self._order.take(self._sorted.searchsorted(keys), mode="clip")
+        if (self._keys[found] != keys).any():
+            raise UnsolvableError("an unsolvable board has no distance")
+        return self._starts.searchsorted(found, side="right") - 1
+
+    def layer(self, distance: int) -> Array:
+        """A row of labels for each board at this distance."""
+        keys = self._keys[self._starts[distance] : self._starts[distance + 1]]
+        labels: Array = (keys[:, None] >> self._shifts & _LABEL_MASK).astype(np.int32)
+        return labels
+
+
+def exact_table(geometry: Geometry, tick: Tick = no_tick) -> ExactTable:
+    assert geometry.cells <= MAX_CELLS
+    return remember(("exact", geometry), lambda: ExactTable(geometry, tick), tick)

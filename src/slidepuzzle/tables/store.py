@@ -1,0 +1,127 @@
+"""Where a table comes from: this process's memory, else the cache on disk, else a build."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeAlias, TypeVar, cast
+
+from numpy.typing import DTypeLike
+
+from slidepuzzle._options import Array
+from slidepuzzle._storage import PARTIAL_SUFFIX, cache_dir, read_container, write_container
+
+Tick: TypeAlias = Callable[[float], None]
+"""Called every few milliseconds with the share of the work that is done. It may raise."""
+T = TypeVar("T")
+
+SUFFIX = ".table"
+_POLL_SECONDS = 0.02
+_PATIENCE_SECONDS = 300.0  # after that, a process that holds a lock is taken to be suspended
+
+_memory: dict[object, object] = {}
+_locks: dict[object, threading.Lock] = {}
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_locks.clear)
+
+
+def no_tick(fraction: float) -> None:
+    """The tick of a caller who has no limits."""
+
+
+def share(tick: Tick, start: float, stop: float) -> Tick:
+    """The tick for one part of a larger job."""
+    return lambda fraction: tick(start + (stop - start) * fraction)
+
+
+def remember(key: object, make: Callable[[], T], tick: Tick = no_tick) -> T:
+    """Call ``make`` once in this process, however many threads ask."""
+    if key not in _memory:
+        lock = _locks.setdefault(key, threading.Lock())
+        while not lock.acquire(timeout=_POLL_SECONDS):
+            tick(0.0)
+        try:
+            if key not in _memory:
+                _memory[key] = make()
+        finally:
+            lock.release()
+    return cast(T, _memory[key])
+
+
+def in_memory(key: object) -> bool:
+    return key in _memory
+
+
+def folder() -> Path:
+    return cache_dir() / "tables"
+
+
+def path_of(name: str) -> Path:
+    return folder() / f"{name}{SUFFIX}"
+
+
+def on_disk(name: str) -> bool:
+    return os.path.isfile(path_of(name))
+
+
+def fetch(name: str, build: Callable[[Tick], Array], dtype: DTypeLike, tick: Tick = no_tick) -> Array:
+    """The flat array with this name. A name must change whenever the meaning of its bytes does.
+
+    A file that fails its checksum is built again. If it cannot be stored, it is used from memory.
+    """
+
+    def read() -> Array | None:
+        data = read_container(path_of(name), name, lambda: tick(0.0))
+        return None if data is None else data.view(dtype)
+
+    def make() -> Array:
+        if (table := read()) is not None:
+            return table
+        with _locked(name, tick):
+            if (table := read()) is None:  # whoever held the lock has not built it
+                table = build(tick).astype(dtype, copy=False).reshape(-1)
+                _store(name, table, tick)
+        return table
+
+    return remember(name, make, tick)
+
+
+def _store(name: str, table: Array, tick: Tick) -> None:
+    try:
+        for abandoned in folder().glob(f"{name}{SUFFIX}.*{PARTIAL_SUFFIX}"):
+            abandoned.unlink()
+        write_container(path_of(name), name, table, lambda: tick(1.0))
+    except OSError as error:
+        warnings.warn(
+            f"cannot store tables in {folder()} ({error.strerror}), so each process builds them again; "
+            "set SLIDEPUZZLE_CACHE_DIR to a folder with room",
+            RuntimeWarning,
+            stacklevel=1,
+        )
+
+
+@contextlib.contextmanager
+def _locked(name: str, tick: Tick) -> Iterator[None]:
+    """Keep other processes from building the same table. Writes are atomic, so the lock only saves work."""
+    import filelock
+
+    lock = filelock.FileLock(folder() / f"{name}.lock")
+    give_up = time.monotonic() + _PATIENCE_SECONDS
+    try:
+        while not lock.is_locked and time.monotonic() < give_up:
+            try:
+                folder().mkdir(parents=True, exist_ok=True)
+                lock.acquire(timeout=_POLL_SECONDS, poll_interval=_POLL_SECONDS / 2)
+            except filelock.Timeout:
+                tick(0.0)
+            except (OSError, NotImplementedError):
+                break
+        yield
+    finally:
+        lock.release()
