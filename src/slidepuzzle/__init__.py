@@ -13,6 +13,7 @@ from slidepuzzle.errors import (
     SearchLimitError,
     UnsolvableError,
 )
+from slidepuzzle.formats.reader import read_boards
 from slidepuzzle.moves import Move, Moves
 from slidepuzzle.search.solution import Progress, Solution, Stats
 
@@ -33,4 +34,5 @@ __all__ = [
     "UnsolvableError",
     "__version__",
     "parity",
+    "read_boards",
 ]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,7 +23,7 @@ def as_tiles(tiles: ArrayLike) -> Array:
     array = _from_rows(tiles) if isinstance(tiles, list | tuple) else _from_array(tiles)
     flat = array.ravel()
     if not (np.sort(flat) == np.arange(flat.size)).all():
-        raise InvalidBoardError(_describe_faults(array))
+        raise InvalidBoardError(describe_faults(flat.tolist()))
     return frozen(array)
 
 
@@ -68,17 +70,18 @@ def _as_tile(value: object, row: int) -> int:
     return int(value)
 
 
-def _describe_faults(array: Array) -> str:
-    values, counts = (part.tolist() for part in np.unique(array, return_counts=True))
-    strays = [value for value in values if not 0 <= value < array.size]
+def describe_faults(cells: list[int]) -> str:
+    """Say what keeps the cells from holding each of 0 .. n - 1 once."""
+    counts = Counter(sorted(cells))
+    strays = [value for value in counts if not 0 <= value < len(cells)]
     groups = [
-        [f"tile {value} is out of range (0 to {array.size - 1})" for value in strays],
+        [f"tile {value} is out of range (0 to {len(cells) - 1})" for value in strays],
         [
             f"{_name(value)} appears {'twice' if count == 2 else f'{count} times'}"
-            for value, count in zip(values, counts, strict=True)
+            for value, count in counts.items()
             if count > 1
         ],
-        [f"{_name(value)} is missing" for value in sorted(set(range(array.size)) - set(values))],
+        [f"{_name(value)} is missing" for value in range(len(cells)) if value not in counts],
     ]
     faults = [fault for group in groups for fault in group[:_NAMED_AT_MOST]]
     if unnamed := sum(map(len, groups)) - len(faults):

@@ -13,6 +13,7 @@ from slidepuzzle._goals import Goal, GoalLike, as_goal
 from slidepuzzle._options import Array, RngLike, ShapeLike, as_rng, as_shape, brief, is_integer
 from slidepuzzle._tiles import as_tiles, frozen
 from slidepuzzle.errors import IllegalMoveError
+from slidepuzzle.formats.writer import Style, write_tiles
 from slidepuzzle.moves import Move, Moves, MovesLike
 
 __all__ = ["Board"]
@@ -48,6 +49,27 @@ class Board:
         board._tiles = frozen(tiles.reshape(goal.shape))
         board._goal = goal
         return board
+
+    @classmethod
+    def parse(cls, text: str, *, shape: ShapeLike | None = None, goal: GoalLike = None) -> Board:
+        """Read one board from text, such as ``"4 1 3/7 2 6/0 5 8"``, a grid, CSV or JSON.
+
+        :param shape: needed only for a board on one line that is not square. Any other must match it.
+        :param goal: as for :class:`Board`. The default is the goal that the text names, else the standard one.
+        :raises InvalidBoardError: if the text is not exactly one board, or can be read in two ways.
+        """
+        from slidepuzzle.formats.reader import parse_board
+
+        return parse_board(text, shape, goal)
+
+    def format(self, style: Style = "line") -> str:
+        """Write the tiles in a form that :meth:`parse` reads. The goal is not written.
+
+        :param style: ``"line"`` (``4 1 3/7 2 6/0 5 8``), ``"grid"``, ``"csv"``, ``"json"``, ``"flat"``,
+            ``"compact"`` (one character a tile, up to 16 cells), ``"sized"`` (the side, then a square
+            grid) or ``"tatham"``.
+        """
+        return write_tiles(self._tiles.tolist(), style)
 
     @classmethod
     def solved(cls, shape: ShapeLike, *, goal: GoalLike = None) -> Board:
@@ -167,3 +189,8 @@ class Board:
     def __str__(self) -> str:
         width = len(str(self._tiles.size - 1))
         return "\n".join(" ".join(f"{tile or '_':>{width}}" for tile in row) for row in self._tiles.tolist())
+
+    def _repr_svg_(self) -> str:
+        from slidepuzzle import render
+
+        return render.svg(self)

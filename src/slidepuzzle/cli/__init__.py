@@ -1,0 +1,61 @@
+"""The command line. Each command is imported only when it runs, so that ``--help`` is quick."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from typing import Any
+
+import click
+
+from slidepuzzle._version import __version__
+from slidepuzzle.cli.status import Status, complain, describe, status_of
+from slidepuzzle.errors import PuzzleError
+
+__all__ = ["main"]
+
+COMMANDS = {
+    "solve": ("slidepuzzle.cli.solve", "Solve boards from arguments, files or standard input."),
+    "check": ("slidepuzzle.cli.check", "Say whether boards can be solved, and why."),
+    "scramble": ("slidepuzzle.cli.scramble", "Make boards: random, or an exact distance from solved."),
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(COMMANDS[cmd_name][0]).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, and turn what may go wrong into one line and an exit status."""
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            complain("interrupted")
+            ctx.exit(Status.INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails too
+            ctx.exit(Status.CLOSED_PIPE)
+        except (PuzzleError, OSError, MemoryError) as error:
+            complain(describe(error))
+            ctx.exit(status_of(error))
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="slidepuzzle", message="%(prog)s %(version)s")
+def main() -> None:
+    """Solve, check and make sliding-tile puzzles.
+
+    \b
+    slidepuzzle solve "8 6 7/2 5 4/3 0 1"
+    """

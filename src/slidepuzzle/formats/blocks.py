@@ -1,0 +1,131 @@
+"""Tell the rows of one grid from boards that stand one on each line.
+
+A board holds each tile once. So rows that bring new numbers belong together, and rows that repeat
+numbers belong to different boards. That still holds, roughly, when a board has a mistake in it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from slidepuzzle._options import MAX_SIDE, Shape
+from slidepuzzle.errors import InvalidBoardError
+from slidepuzzle.formats.cells import MAX_CELLS, Row
+from slidepuzzle.formats.layouts import read_flat, read_grid
+from slidepuzzle.formats.scanner import Gap, Item, Size
+
+_TALLEST = MAX_SIDE + 1  # with a header
+
+
+def gather(items: Iterable[Item], shape: Shape | None) -> Iterator[Item | list[Row]]:
+    """Put rows that follow one another into blocks, and join blocks that are parts of one grid."""
+    held: list[Row] = []
+    seen: set[int] = set()
+    for item in _paragraphs(items, shape):
+        if isinstance(item, Gap) and held:
+            continue
+        if isinstance(item, list) and held and _continues(held, seen, item):
+            held += item
+            seen |= _values(item)
+            continue
+        if held:
+            yield held
+            held = []
+        if isinstance(item, list):
+            held, seen = item, _values(item)
+        else:
+            yield item
+    if held:
+        yield held
+
+
+def split(block: list[Row], shape: Shape | None) -> list[list[Row]]:
+    """The rows of each board in a block."""
+    if len(block) == 1 or _is_board(block):
+        return [block]
+    lines = [[row] for row in block]
+    whole = list(islice((rows for rows in lines if _is_board(rows, shape)), 2))
+    if len(whole) > 1:
+        return lines[1:] if _is_column_numbers(block[0], block[1]) else lines
+    height = _height(block, shape)
+    stack = [block[start : start + height] for start in range(0, len(block), height)]
+    if len(block) % height == 0 and len(stack) > 1 and 1 in _values(stack[0]) & _values(stack[1]):
+        return stack
+    if whole:
+        others = [row for row in block if row is not whole[0][0]]
+        return [block] if _is_mostly_new(others, _values(whole[0])) else lines
+    count = sum(len(row.filled) for row in block)
+    is_list = 3 * len(_values(block)) <= 2 * count and count >= 6 * len(block)
+    return lines if is_list else [block]
+
+
+def _paragraphs(items: Iterable[Item], shape: Shape | None) -> Iterator[Item | list[Row]]:
+    """Runs of rows. A run that is too long for a grid is cut, so that it is never held whole."""
+    block: list[Row] = []
+    cells = 0
+    for item in items:
+        if not isinstance(item, Row):
+            if block:
+                yield block
+            block, cells = [], 0
+            yield item
+            continue
+        if block and _is_size(block[-1]) and not item.packed:
+            size = _as_size(block.pop())
+            yield from (block, size) if block else (size,)
+            block, cells = [], 0
+        block.append(item)
+        cells += len(item.cells)
+        if cells > 4 * MAX_CELLS or (len(block) > _TALLEST and len(block) % _height(block, shape) == 0):
+            yield block
+            block, cells = [], 0
+    if block:
+        yield block
+
+
+def _is_size(row: Row) -> bool:
+    """``12`` is the tiles 1 and 2 among rows like it, and a side above rows of separate numbers."""
+    return row.packed and len(row.cells) <= 3 and row.cells[0] > 0 and max(row.cells) < 10
+
+
+def _as_size(row: Row) -> Size:
+    return Size(row.line, int("".join(map(str, row.cells))))
+
+
+def _height(block: list[Row], shape: Shape | None) -> int:
+    """The rows that each board would have, if the block were grids without gaps between them."""
+    return shape[0] if shape else max(2, *(len(row.filled) for row in block[:2]))
+
+
+def _continues(held: list[Row], seen: set[int], block: list[Row]) -> bool:
+    if len(held) + len(block) > _TALLEST or len(seen) > MAX_CELLS:
+        return False
+    if seen.isdisjoint(_values(block)):
+        return True
+    if len(held) == 1 and _is_board(held + block):  # a header, then a ruled line
+        return True
+    same_width = len(held[-1].cells) == len(block[0].cells)
+    return same_width and _is_mostly_new(block, seen) and not _is_board(block)
+
+
+def _values(rows: list[Row]) -> set[int]:
+    return {cell for row in rows for cell in row.cells if cell >= 0}
+
+
+def _is_mostly_new(rows: list[Row], seen: set[int]) -> bool:
+    cells = [cell for row in rows for cell in row.cells if cell >= 0]
+    return 2 * sum(cell not in seen for cell in cells) >= len(cells)
+
+
+def _is_column_numbers(row: Row, below: Row) -> bool:
+    """The header that pandas writes above numbered lines."""
+    return row.cells[1:] == row.filled == list(range(len(below.filled) - 1))
+
+
+def _is_board(rows: list[Row], shape: Shape | None = None) -> bool:
+    try:
+        read_flat(rows[0], shape) if len(rows) == 1 else read_grid(rows, shape)
+    except InvalidBoardError:
+        return False
+    return True

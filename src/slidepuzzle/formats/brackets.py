@@ -1,0 +1,77 @@
+"""Nested lists as JSON, Python, NumPy and C write them, over one line or many."""
+
+from __future__ import annotations
+
+import re
+
+from slidepuzzle._options import brief
+from slidepuzzle.errors import InvalidBoardError
+from slidepuzzle.formats.cells import Row, read_rows
+from slidepuzzle.formats.source import MAX_LINE_LENGTH
+
+MAX_DEPTH = 6
+
+_CLOSER = {"[": "]", "(": ")", "{": "}"}
+_PIECE = re.compile(r"[][(){}]|[^][(){}]+")
+_SCALAR = re.compile(r"\b(?:np|numpy)\.(?:u?int|float)[0-9]{1,2}\(([0-9.]{1,30})\)")
+_DECORATION = re.compile(r"\bdtype=[\w.'\"]{1,20}|\b(?:(?:np|numpy|sp)\.)?(?:array|Board)(?=\()")
+
+
+class Nest:
+    """Takes lines until its brackets are closed. The innermost lists are rows; their parents are groups."""
+
+    def __init__(self, line: int) -> None:
+        self.line = line
+        self.groups: list[list[Row]] = []
+        self.loose: list[Row] = []
+        """Rows that no outer list has closed over yet."""
+        self._expected: list[str] = []
+        self._row_depth: int | None = None
+        self._row_line = line
+        self._row: list[str] | None = None  # the pieces of a list that may yet prove to be innermost
+        self._row_length = 0
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._expected)
+
+    def feed(self, line: int, text: str) -> None:
+        for match in _PIECE.finditer(_DECORATION.sub("", _SCALAR.sub(r"\1", text))):
+            piece = match[0]
+            if piece in _CLOSER:
+                self._open(line, piece)
+            elif piece in _CLOSER.values():
+                self._close(piece)
+            elif self._row is None:
+                _require_filler(piece)
+            else:
+                self._row.append(piece)
+                self._row_length += len(piece)
+                if self._row_length > MAX_LINE_LENGTH:
+                    raise InvalidBoardError(f"a list runs on for more than {MAX_LINE_LENGTH:,} characters")
+
+    def _open(self, line: int, bracket: str) -> None:
+        _require_filler("".join(self._row or ()))
+        self._expected.append(_CLOSER[bracket])
+        if len(self._expected) > MAX_DEPTH:
+            raise InvalidBoardError(f"brackets are nested more than {MAX_DEPTH} deep")
+        self._row, self._row_line, self._row_length = [], line, 0
+
+    def _close(self, bracket: str) -> None:
+        depth = len(self._expected)
+        if not depth or self._expected.pop() != bracket:
+            raise InvalidBoardError(f"{bracket!r} has no opening bracket to match it")
+        if self._row is not None:
+            if self._row_depth not in (None, depth):
+                raise InvalidBoardError("brackets are nested unevenly")
+            self._row_depth = depth
+            self.loose += read_rows(self._row_line, " ".join(self._row).strip())
+            self._row = None
+        elif self.loose:
+            self.groups.append(self.loose)
+            self.loose = []
+
+
+def _require_filler(text: str) -> None:
+    if stray := text.strip(",; \t\"'"):
+        raise InvalidBoardError(f"{brief(stray)} stands outside the brackets of a row")

@@ -1,0 +1,101 @@
+"""From a piece of a line to rows of cells."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from slidepuzzle._options import MAX_SIDE, brief
+
+EMPTY = -1
+"""Nothing between two separators: the blank, or padding."""
+UNREADABLE = -2
+MAX_CELLS = MAX_SIDE**2
+
+_BLANKS = ("_", "__", "___", ".", "-", "*", "x", "X")
+_COMMON = {str(tile): tile for tile in range(1024)} | dict.fromkeys(_BLANKS, 0) | {"": EMPTY}
+_CHARACTERS = {digit: int(digit, 16) for digit in "0123456789abcdefABCDEF"} | dict.fromkeys("_.-*xX", 0)
+_NUMBER = re.compile(r"\+?[0-9]{1,18}(\.[0-9]{0,30})?([eE][+-]0[0-9])?")
+_PACKED = re.compile(r"(?:0[xX])?([0-9a-fA-F_.*xX-]{2,64})")
+_DECIMAL_POINT = re.compile(r"[0-9]+\.0+")
+_DECIMAL_COMMAS = re.compile(r"(?:[0-9]++,0++|[;\t|_ ])++")
+_SEPARATOR = re.compile(r"[,;|\t]")
+_PUNCTUATION = re.compile(r"[,;|]")
+_MOST_LABELS = 2
+_SHORTEST_PACKED_BOARD = 6  # no tile has this many digits
+
+
+class Row(NamedTuple):
+    """Cells that were written side by side: a row of a grid, or a whole board."""
+
+    line: int
+    cells: list[int]
+    fault: str | None = None
+    packed: bool = False
+    """Whether each character was a cell."""
+
+    @property
+    def filled(self) -> list[int]:
+        return [cell for cell in self.cells if cell != EMPTY]
+
+
+def read_rows(line: int, text: str) -> list[Row]:
+    """The rows of a text. Slashes end rows, and so does one separator where another parts the cells."""
+    text = text.replace('"', "").replace("'", "")
+    if ",0" in text and _DECIMAL_COMMAS.fullmatch(text):
+        text = text.replace(",", ".")
+    if "/" in text:
+        return [read_row(line, part) for part in text.strip(" /").split("/", MAX_SIDE)]
+    for separator in ";|\t,":
+        if separator in text:
+            parts = text.strip(separator + " ").split(separator, MAX_SIDE)
+            if len(parts) > 1 and all(_has_several_cells(part) for part in parts):
+                return [read_row(line, part) for part in parts]
+    return [read_row(line, text)]
+
+
+def read_row(line: int, text: str) -> Row:
+    tokens = _tokens(text)
+    if len(tokens) > MAX_CELLS + MAX_SIDE:
+        return Row(line, [UNREADABLE], f"more than {MAX_CELLS:,} tiles; sides run up to {MAX_SIDE}")
+    if packed := _unpack(tokens):
+        return Row(line, packed, packed=True)
+    cells = [_COMMON[token] if token in _COMMON else _number(token) for token in tokens]
+    if UNREADABLE not in cells:
+        return Row(line, cells)
+    token = brief(tokens[cells.index(UNREADABLE)])
+    return Row(line, cells, f"{token} is not a tile; tiles are whole numbers from 1, and the blank is 0")
+
+
+def _has_several_cells(text: str) -> bool:
+    return len(_tokens(text.strip())) > 1
+
+
+def _tokens(text: str) -> list[str]:
+    """The text of each cell. Beside punctuation, tabs are only space."""
+    most = MAX_CELLS + MAX_SIDE
+    separator = _PUNCTUATION if _PUNCTUATION.search(text) else _SEPARATOR
+    return [token for part in separator.split(text, most) for token in part.split(None, most) or [""]]
+
+
+def _number(token: str) -> int:
+    if not _NUMBER.fullmatch(token):
+        return UNREADABLE
+    if token.isdigit():
+        return int(token)
+    value = Decimal(token)
+    return int(value) if value == int(value) else UNREADABLE
+
+
+def _unpack(tokens: list[str]) -> list[int] | None:
+    """The cells of ``413`` on its own, or of ``413726058`` among empty cells or after a board's number."""
+    if len(tokens) - tokens.count("") > _MOST_LABELS + 1:
+        return None
+    *labels, word = [token for token in tokens if token] or [""]
+    match = _PACKED.fullmatch(word)
+    if not match or _DECIMAL_POINT.fullmatch(word):
+        return None
+    if len(tokens) > 1 and (len(word) < _SHORTEST_PACKED_BOARD or not all(map(str.isdigit, labels))):
+        return None
+    return [_CHARACTERS[character] for character in match[1]]

@@ -1,0 +1,212 @@
+"""Find the one arrangement that a row, or a grid of rows, stands for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from slidepuzzle._options import MAX_SIDE, MIN_SIDE, Shape, as_shape
+from slidepuzzle._tiles import describe_faults
+from slidepuzzle.errors import InvalidBoardError
+from slidepuzzle.formats.cells import EMPTY, Row
+
+_MOST_LABELS = 2  # a board's number and, in tables of results, its length
+
+
+class Layout(NamedTuple):
+    """A checked arrangement."""
+
+    tiles: list[int]
+    shape: Shape
+    labels: tuple[int, ...] = ()
+    """The numbers that stood before the tiles."""
+
+
+class RowError(InvalidBoardError):
+    """A fault that lies in one row of a grid."""
+
+    def __init__(self, row: Row, message: str) -> None:
+        super().__init__(message)
+        self.line = row.line
+
+
+def read_flat(row: Row, shape: Shape | None, previous: tuple[int, ...] = ()) -> Layout:
+    """A board on one line. ``previous`` holds the labels of the line before, which settle doubtful cases."""
+    if row.fault:
+        raise InvalidBoardError(row.fault)
+    spans = _spans(row.cells)
+    readings = [
+        Layout(tiles, found, tuple(cells[:labels]))
+        for cells in spans
+        for labels in range(1 if row.packed else _MOST_LABELS + 1)
+        if (found := _shape_for(len(cells) - labels, shape)) and (tiles := _arrangement(cells[labels:]))
+        if not labels or _may_have_labels(cells, labels, shape, previous)
+    ]
+    if len(readings) > 1:
+        readings = [reading for reading in readings if len(reading.labels) == len(previous)] or readings
+    if len(readings) > 1:
+        raise InvalidBoardError("it is not clear which cell is the blank; write it as 0")
+    if not readings:
+        raise InvalidBoardError(_why_not_flat(spans, shape, row.packed, len(previous)))
+    if previous and not readings[0].labels and not row.packed and spans[0][0] == previous[0] + 1:
+        raise InvalidBoardError(
+            f"if {spans[0][0]} is the board's number, as on the line before, a tile is missing"
+        )
+    return readings[0]
+
+
+def read_grid(rows: list[Row], shape: Shape | None) -> Layout:
+    """A board that is written row by row."""
+    if len(rows) > MAX_SIDE + 1:
+        raise InvalidBoardError(f"the board has more than {MAX_SIDE} rows, which is the limit")
+    for row in rows:
+        if row.fault:
+            raise RowError(row, row.fault)
+    try:
+        layout = _plain_grid(rows)
+    except InvalidBoardError:
+        if not (framed := next(_framed_grids(rows, shape), None)):
+            raise
+        layout = framed
+    if shape and layout.shape != shape:
+        raise InvalidBoardError(
+            f"the board is {name_of(layout.shape)}, but the shape given is {name_of(shape)}"
+        )
+    return layout
+
+
+def name_of(shape: Shape) -> str:
+    return f"{shape[0]}x{shape[1]}"
+
+
+def _arrangement(cells: list[int]) -> list[int] | None:
+    """The tiles with 0 for the blank, if each is there once."""
+    tiles = _with_zero(cells)
+    return tiles if sorted(tiles) == list(range(len(tiles))) else None
+
+
+def _with_zero(cells: list[int]) -> list[int]:
+    if EMPTY not in cells and 0 in cells:
+        return cells
+    blank = EMPTY if EMPTY in cells else len(cells)
+    return [0 if cell == blank else cell for cell in cells]
+
+
+def _spans(cells: list[int]) -> list[list[int]]:
+    """The cells without the empty ones at either end; then, if the blank may be among those, with one."""
+    if EMPTY not in cells:
+        return [cells]
+    filled = [index for index, cell in enumerate(cells) if cell != EMPTY]
+    if not filled:
+        return [[]]
+    core = cells[filled[0] : filled[-1] + 1]
+    spans = [core]
+    if EMPTY not in core:
+        spans += [[EMPTY, *core]] if cells[0] == EMPTY and 0 not in core else []
+        spans += [[*core, EMPTY]] if cells[-1] == EMPTY and 0 not in core[1:] else []
+    return spans
+
+
+def _shape_for(count: int, shape: Shape | None) -> Shape | None:
+    if shape:
+        return shape if count == shape[0] * shape[1] else None
+    side = math.isqrt(max(count, 0))
+    return (side, side) if side * side == count and MIN_SIDE <= side <= MAX_SIDE else None
+
+
+def _rectangles(count: int) -> list[Shape]:
+    """The shapes with this many cells and no more rows than columns, the squarest first."""
+    sides = range(min(math.isqrt(count), MAX_SIDE), MIN_SIDE - 1, -1)
+    return [(rows, count // rows) for rows in sides if count % rows == 0 and count // rows <= MAX_SIDE]
+
+
+def _may_have_labels(cells: list[int], labels: int, shape: Shape | None, previous: tuple[int, ...]) -> bool:
+    """Not if the whole line could be a board, unless the line before shows that boards are numbered."""
+    if EMPTY in cells[:labels]:
+        return False
+    if labels == len(previous):
+        return True
+    if shape:
+        return not (_shape_for(len(cells), None) and _arrangement(cells))
+    if len(cells) == 6:  # far more likely a faulty 2x3 than a 2x2 with two labels
+        return False
+    return not (_rectangles(len(cells)) and _arrangement(cells))
+
+
+def _why_not_flat(spans: list[list[int]], shape: Shape | None, packed: bool, labels_before: int) -> str:
+    count = len(spans[0])
+    unshaped = not shape and _rectangles(count) and _arrangement(spans[0])
+    for labels in () if unshaped else (0,) if packed else (labels_before, 0, 1):
+        for cells in spans:
+            if _shape_for(len(cells) - labels, shape):
+                before = f"if {cells[0]} is the board's number, " if labels and not labels_before else ""
+                return before + describe_faults(_with_zero(cells[labels:]))
+    found = f"{count:,} {'character' if packed else 'number'}{'' if count == 1 else 's'}"
+    if shape:
+        message = f"{found} for a {name_of(shape)} board, which has {shape[0] * shape[1]} cells"
+    elif options := _rectangles(count):
+        message = (
+            f"{found} on one line do not make a square; give the shape, such as {name_of(options[0])} "
+            f"or {name_of(options[0][::-1])}, or put / between the rows"
+        )
+    else:
+        message = f"{found} cannot fill a board with sides from {MIN_SIDE} to {MAX_SIDE}"
+    if 0 not in spans[0] and _shape_for(count + 1, shape):
+        message += "; is the blank (0) missing?"
+    return message
+
+
+def _plain_grid(rows: list[Row]) -> Layout:
+    grid = _without_padding([row.cells for row in rows])
+    widths = [len(cells) for cells in grid]
+    if len(set(widths)) > 1:
+        usual = max(widths, key=widths.count)
+        odd = next(index for index, width in enumerate(widths) if width != usual)
+        raise RowError(
+            rows[odd],
+            f"row {odd + 1} has {widths[odd]} {'tile' if widths[odd] == 1 else 'tiles'}, "
+            f"but row {widths.index(usual) + 1} has {usual}",
+        )
+    shape = as_shape((len(grid), widths[0]))
+    cells = [cell for row in grid for cell in row]
+    if tiles := _arrangement(cells):
+        return Layout(tiles, shape)
+    raise InvalidBoardError(describe_faults(_with_zero(cells)))
+
+
+def _without_padding(grid: list[list[int]]) -> list[list[int]]:
+    """Drop the columns that are empty in every row."""
+    if not any(EMPTY in cells for cells in grid):
+        return grid
+    used = {column for cells in grid for column, cell in enumerate(cells) if cell != EMPTY}
+    return [[cell for column, cell in enumerate(cells) if column in used] for cells in grid]
+
+
+def _framed_grids(rows: list[Row], shape: Shape | None) -> Iterator[Layout]:
+    """The valid boards that are left without a first row of sizes or column numbers, or a board's number."""
+    head, body = rows[0].filled, rows[1:]
+    if len(body) < MIN_SIDE:
+        return
+    counts_columns = head == list(range(len(head)))
+    if inner := _valid_grid(body):
+        height, width = inner.shape
+        is_size = sorted(head) == sorted(inner.shape) or head == [height] == [width]
+        is_header = counts_columns or (head == list(range(1, width + 1)) and (shape or height == width))
+        if is_size or (is_header and len(head) == width):
+            yield inner
+    if counts_columns and [row.cells[:1] for row in body] == [[number] for number in range(len(body))]:
+        inner = _valid_grid([row._replace(cells=row.cells[1:]) for row in body])
+        if inner and inner.shape[1] == len(head):
+            yield inner
+    if rows[0].line == rows[-1].line and len(rows[0].cells) == len(rows[1].cells) + 1:
+        inner = _valid_grid([rows[0]._replace(cells=rows[0].cells[1:]), *body])
+        if inner:
+            yield inner
+
+
+def _valid_grid(rows: list[Row]) -> Layout | None:
+    try:
+        return _plain_grid(rows)
+    except InvalidBoardError:
+        return None

@@ -1,0 +1,162 @@
+"""Read boards from text and files, each with the line on which it begins."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from slidepuzzle._goals import GoalLike, as_goal
+from slidepuzzle._options import PathLike, Shape, ShapeLike, as_shape, brief
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidBoardError, InvalidOptionError
+from slidepuzzle.formats import blocks
+from slidepuzzle.formats.cells import Row
+from slidepuzzle.formats.layouts import RowError, name_of, read_flat, read_grid
+from slidepuzzle.formats.scanner import Fault, Group, Size, Title, scan
+from slidepuzzle.formats.source import read_text, split_lines
+
+__all__ = ["read_boards"]
+
+
+class Entry(NamedTuple):
+    line: int
+    board: Board
+
+
+def read_boards(
+    path: PathLike | IO[str] | IO[bytes], *, shape: ShapeLike | None = None, goal: GoalLike = None
+) -> list[Board]:
+    """Read every board in a file: one on each line, or grids between empty lines.
+
+    :param path: the file's name, or an open file.
+    :param shape: needed only for boards on one line that are not square. Any other must match it.
+    :param goal: as for :meth:`Board.parse`.
+    :raises InvalidBoardError: at the first bad board, naming its line, or if there is no board.
+    """
+    is_path = isinstance(path, str | os.PathLike)
+    if not is_path and not hasattr(path, "read"):
+        raise InvalidOptionError(f"path is a file's name or an open file, not {brief(path)}")
+    sides = None if shape is None else as_shape(shape)
+    name = os.fspath(path) if isinstance(path, str | os.PathLike) else getattr(path, "name", "the file")
+    boards = []
+    try:
+        for entry in read_entries(load_text(path), sides, goal):
+            if isinstance(entry, Fault):
+                break
+            boards.append(entry.board)
+        else:
+            return boards
+    except InvalidBoardError as error:
+        raise InvalidBoardError(f"{name}: {error}") from None
+    raise InvalidBoardError(f"{name}, line {entry.line}: {entry.message}")
+
+
+def load_text(path: PathLike | IO[str] | IO[bytes]) -> str:
+    if isinstance(path, str | os.PathLike):
+        with open(path, "rb") as file:
+            return read_text(file)
+    try:
+        return read_text(path)
+    except UnicodeError as error:
+        raise InvalidBoardError(
+            f"it was opened with the wrong encoding ({error}); open it as binary"
+        ) from None
+
+
+def parse_board(text: str, shape: ShapeLike | None, goal: GoalLike) -> Board:
+    if not isinstance(text, str):
+        raise InvalidBoardError(f"expected text, not {brief(text)}; for lists and arrays, use Board(tiles)")
+    boards = []
+    for entry in read_entries(text, None if shape is None else as_shape(shape), goal):
+        if isinstance(entry, Fault):
+            has_lines = "\n" in text.strip() or "\r" in text.strip()
+            raise InvalidBoardError(f"line {entry.line}: {entry.message}" if has_lines else entry.message)
+        if boards:
+            raise InvalidBoardError(f"a second board begins on line {entry.line}; use read_boards for many")
+        boards.append(entry.board)
+    return boards[0]
+
+
+def read_entries(text: str, shape: Shape | None, goal: GoalLike) -> Iterator[Entry | Fault]:
+    """Each board, or what is wrong in its place. There is at least one, or the whole text is refused."""
+    reader = _Reader(shape, goal)
+    for item in blocks.gather(scan(split_lines(text)), shape):
+        if isinstance(item, list):
+            yield from reader.take(blocks.split(item, shape))
+        elif isinstance(item, Group):
+            yield from reader.take(blocks.split(item.rows, shape) if item.may_be_many else [item.rows], item)
+        elif isinstance(item, Title):
+            reader.titles.append(item)
+        elif isinstance(item, Size):
+            yield from reader.unused_size()
+            reader.size = item
+        elif isinstance(item, Fault):
+            yield from reader.stray_titles()
+            reader.size, reader.has_begun = None, True
+            yield item
+    if not (reader.has_begun or reader.titles or reader.size):
+        raise InvalidBoardError("there is no board in it")
+    reader.has_begun = True
+    yield from reader.stray_titles()
+    yield from reader.unused_size()
+
+
+class _Reader:
+    """What earlier lines say about the next board."""
+
+    def __init__(self, shape: Shape | None, goal: GoalLike) -> None:
+        self.shape = shape
+        self.goal = goal
+        self.titles: list[Title] = []
+        self.size: Size | None = None
+        self.has_begun = False
+        self._labels: tuple[int, ...] = ()
+        self._last_line = 0
+
+    def take(self, boards: list[list[Row]], group: Group | None = None) -> Iterator[Entry | Fault]:
+        """Titles may stand above the first board, above a grid, or at the top of a paragraph."""
+        first = boards[0]
+        if self.titles and first[0].line == first[-1].line:
+            after_gap = self.titles[0].line > self._last_line + 1
+            if not (after_gap and self.titles[-1].line + 1 == first[0].line):
+                yield from self.stray_titles()
+        self.titles, self.has_begun, self._last_line = [], True, boards[-1][-1].line
+        for rows in boards:
+            line = self.size.line if self.size else group.line if group and len(boards) == 1 else rows[0].line
+            try:
+                entry: Entry | Fault = Entry(line, self._board(rows, group))
+            except InvalidBoardError as error:
+                entry = Fault(error.line if isinstance(error, RowError) else line, str(error))
+            self.size = None
+            yield entry
+
+    def stray_titles(self) -> Iterator[Fault]:
+        titles, self.titles = self.titles, []
+        if self.has_begun:
+            yield from (Fault(title.line, f"{brief(title.text)} is not a board") for title in titles)
+
+    def unused_size(self) -> Iterator[Fault]:
+        if self.size:
+            self.has_begun = True
+            yield Fault(self.size.line, f"{self.size.side} stands alone, and no board of that size follows")
+
+    def _board(self, rows: list[Row], group: Group | None) -> Board:
+        stated = group.shape if group and group.shape else as_shape(self.size.side) if self.size else None
+        if len(rows) == 1:
+            layout = read_flat(rows[0], stated or self.shape, self._labels)
+        else:
+            layout = read_grid(rows, None if stated else self.shape)
+        self._labels = layout.labels
+        if stated and (layout.shape != stated or (group and group.shape and layout.labels)):
+            raise InvalidBoardError(
+                f"the size says {name_of(stated)}, but the tiles after it do not fit that"
+            )
+        if self.shape and layout.shape != self.shape:
+            raise InvalidBoardError(
+                f"the board is {name_of(layout.shape)}, but the shape given is {name_of(self.shape)}"
+            )
+        goal = group.goal if group and self.goal is None else self.goal
+        return Board._of(np.array(layout.tiles, np.int32), as_goal(goal, layout.shape))
