@@ -1,6 +1,6 @@
 """Sliding-tile puzzles: boards, optimal and near-optimal solvers, games and a heuristics lab."""
 
-from slidepuzzle import parity
+from slidepuzzle import heuristics, parity
 from slidepuzzle._version import __version__
 from slidepuzzle.board import Board
 from slidepuzzle.errors import (
@@ -15,6 +15,8 @@ from slidepuzzle.errors import (
 )
 from slidepuzzle.formats.reader import read_boards
 from slidepuzzle.moves import Move, Moves
+from slidepuzzle.search.astar import a_star
+from slidepuzzle.search.ida import ida_star, optimal_solutions
 from slidepuzzle.search.solution import Progress, Solution, Stats
 
 __all__ = [
@@ -33,6 +35,10 @@ __all__ = [
     "Stats",
     "UnsolvableError",
     "__version__",
+    "a_star",
+    "heuristics",
+    "ida_star",
+    "optimal_solutions",
     "parity",
     "read_boards",
 ]

@@ -1,0 +1,277 @@
+"""A* with any heuristic: packed boards, a hash table and a bucket queue, all in arrays.
+
+A node is a row of int64, and node 0 stands for none::
+
+    | head | the board, packed into ``words`` | the heuristic's state, without the Manhattan distance |
+
+    head:  | moves so far: 28 bits | stale: 1 | direction taken: 2 | next node in its bucket: 32 |
+
+A shorter way to a known board makes a new node and marks the old one stale, so no heuristic has to be
+consistent. There are no parent links: a parent is found by taking the move back. A slot of the hash
+table holds a node under the table's mask, and more bits of the hash above it. A bucket is a stack.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from numpy import inf, int64
+
+from slidepuzzle._kernels.intrinsics import Pointer, address_of, int64_at, prefetch, raw
+from slidepuzzle._kernels.jit import inline, kernel
+from slidepuzzle._kernels.terms import MANHATTAN, WORD, Terms, jitted_value, tile_distance, update
+from slidepuzzle._options import Array
+
+HEAD, BOARD = 0, 1
+NEXT_MASK = (1 << 32) - 1
+DIRECTION_AT, MOVES_AT = 32, 35
+STALE = 1 << 34
+SLOT_MASK = (1 << 31) - 1
+MIXER = 0x2545F4914F6CDD1D
+NO_LIMIT = 1 << 62
+
+# Registers. No bucket below LOWEST holds a node; every node below HIGHEST was once out of the queue.
+COUNT, ROOM, LOWEST, HIGHEST, ASKED, GOAL, EXPANDED, GENERATED, REGISTERS = range(9)
+
+FOUND, PAUSED, FULL, ASKING = range(4)
+"""Why the kernel stopped. ASKING: Python must raise ``asked_values`` to those of the user's functions."""
+
+
+class Graph(NamedTuple):
+    nodes: Array
+    slots: Array
+    buckets: Array
+    registers: Array
+    words: int
+    label_mask: int
+    position: Array
+    """The bit at which each cell's label starts."""
+    move_cost: float
+    value_cost: float
+    """A node's bucket is ``moves * move_cost + value * value_cost``."""
+    labels: Array
+    state: Array
+    children: Array
+    """A packed board for each direction."""
+    batch: int
+    asked_nodes: Array
+    asked_labels: Array
+    asked_values: Array
+
+
+@inline
+def node_at(graph: Graph, node: int) -> Pointer:
+    return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0])
+
+
+@inline
+def board_of(graph: Graph, node: int) -> Pointer:
+    return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0] + WORD * BOARD)
+
+
+@inline
+def child_board(graph: Graph, direction: int) -> Pointer:
+    return int64_at(address_of(graph.children) + WORD * direction * graph.words)
+
+
+@inline
+def hash_of(graph: Graph, board: Pointer) -> int:
+    mixed = 0
+    for word in range(graph.words):
+        mixed = (mixed ^ board[word]) * MIXER
+        mixed = (mixed ^ mixed >> 29) * MIXER
+    return mixed >> 32 & SLOT_MASK
+
+
+@inline
+def find_slot(graph: Graph, board: Pointer, hashed: int) -> int:
+    """The slot that holds this board, or the empty one where it belongs."""
+    slots, mask = raw(graph.slots), graph.slots.size - 1
+    slot = hashed & mask
+    while slots[slot]:
+        if slots[slot] ^ hashed <= mask:
+            other, difference = board_of(graph, slots[slot] & mask), 0
+            for word in range(graph.words):
+                difference |= other[word] ^ board[word]
+            if not difference:
+                break
+        slot = slot + 1 & mask
+    return slot
+
+
+@inline
+def label_at(graph: Graph, board: Pointer, cell: int) -> int:
+    position = raw(graph.position)[cell]
+    return int(board[position >> 6] >> (position & 63) & graph.label_mask)
+
+
+@inline
+def pack_move(graph: Graph, board: Pointer, child: Pointer, blank: int, source: int) -> None:
+    change = label_at(graph, board, blank) ^ label_at(graph, board, source)
+    for word in range(graph.words):
+        child[word] = board[word]
+    for position in (raw(graph.position)[blank], raw(graph.position)[source]):
+        child[position >> 6] ^= change << (position & 63)
+
+
+@inline
+def unpack(graph: Graph, terms: Terms, board: Pointer) -> tuple[int, int]:
+    """Fill ``labels``, and return the blank's cell and the Manhattan distance."""
+    blank = manhattan = 0
+    for cell in range(graph.labels.size):
+        raw(graph.labels)[cell] = label = label_at(graph, board, cell)
+        manhattan += tile_distance(terms, label, cell)
+        blank += cell * (label == terms.home)
+    return blank, manhattan - tile_distance(terms, terms.home, blank)
+
+
+@inline
+def push(graph: Graph, node: int, value: float) -> None:
+    row, buckets = node_at(graph, node), raw(graph.buckets)
+    cost = (row[HEAD] >> MOVES_AT) * graph.move_cost + value * graph.value_cost
+    bucket = int64(min(cost, graph.buckets.size - 1.0))
+    row[HEAD] |= buckets[bucket]
+    buckets[bucket] = node
+    raw(graph.registers)[LOWEST] = min(raw(graph.registers)[LOWEST], bucket)
+
+
+@inline
+def peek(graph: Graph) -> int:
+    """The best node in the queue that is not stale, or 0."""
+    buckets, bucket, node = raw(graph.buckets), raw(graph.registers)[LOWEST], 0
+    while bucket < graph.buckets.size:
+        node = int64(buckets[bucket])
+        if not node:
+            bucket += 1
+        elif node_at(graph, node)[HEAD] & STALE:
+            buckets[bucket], node = node_at(graph, node)[HEAD] & NEXT_MASK, 0
+        else:
+            break
+    raw(graph.registers)[LOWEST] = bucket
+    return node
+
+
+@inline
+def add_child(graph: Graph, direction: int, moves: int) -> int:
+    """A new node for the packed child; or 0, if its board is known at no more moves."""
+    board, slots, mask = child_board(graph, direction), raw(graph.slots), graph.slots.size - 1
+    hashed = hash_of(graph, board)
+    slot = find_slot(graph, board, hashed)
+    if slots[slot]:
+        known = node_at(graph, slots[slot] & mask)
+        if known[HEAD] >> MOVES_AT <= moves:
+            return 0
+        known[HEAD] |= STALE
+    node: int = raw(graph.registers)[COUNT]
+    raw(graph.registers)[COUNT] = node + 1
+    slots[slot] = hashed & ~mask | node
+    row = node_at(graph, node)
+    row[HEAD] = moves << MOVES_AT | direction << DIRECTION_AT
+    for word in range(graph.words):
+        row[BOARD + word] = board[word]
+    return node
+
+
+@inline
+def rate_child(graph: Graph, terms: Terms, parent: int, node: int, blank: int, direction: int) -> None:
+    """Queue the node whose board is in ``labels``, or leave it for Python to rate."""
+    labels, state = raw(graph.labels), raw(graph.state)
+    value = float(state[MANHATTAN] if terms.manhattan else 0)
+    if terms.width > 1:
+        for word in range(1, terms.width):
+            state[word] = node_at(graph, parent)[graph.words + word]
+        value = float(update(terms, labels, state, blank, direction, NO_LIMIT))
+        for word in range(1, terms.width):
+            node_at(graph, node)[graph.words + word] = state[word]
+    estimate = 0.0
+    if state[MANHATTAN]:
+        estimate = inf if terms.in_python else jitted_value(terms, labels)
+    if estimate < inf:
+        push(graph, node, max(value, estimate))
+        return
+    asked = graph.registers[ASKED]
+    graph.asked_nodes[asked], graph.asked_values[asked] = node, value
+    for cell in range(graph.labels.size):
+        graph.asked_labels[asked, cell] = labels[cell]
+    graph.registers[ASKED] = asked + 1
+
+
+@inline
+def expand(graph: Graph, terms: Terms, node: int, blank: int, manhattan: int) -> int:
+    """Add the children of the node whose board is in ``labels``, and return how many it has."""
+    labels, beside, head = raw(graph.labels), raw(terms.neighbours), node_at(graph, node)[HEAD]
+    moves, children, count = head >> MOVES_AT, 0, 0
+    back = 3 - (head >> DIRECTION_AT & 3) if moves else -1
+    for direction in range(4):
+        if beside[blank * 4 + direction] >= 0 and direction != back:
+            child = child_board(graph, direction)
+            pack_move(graph, board_of(graph, node), child, blank, beside[blank * 4 + direction])
+            prefetch(address_of(graph.slots) + 4 * (hash_of(graph, child) & graph.slots.size - 1))
+            children, count = children << 2 | direction, count + 1
+    for number in range(count):
+        direction = children >> 2 * number & 3
+        added = add_child(graph, direction, moves + 1)
+        if added:
+            source = beside[blank * 4 + direction]
+            label = labels[source]
+            change = tile_distance(terms, label, blank) - tile_distance(terms, label, source)
+            raw(graph.state)[MANHATTAN] = manhattan + change
+            labels[blank], labels[source] = label, terms.home
+            rate_child(graph, terms, node, added, blank, direction)
+            labels[blank], labels[source] = terms.home, label
+    return count
+
+
+@kernel
+def search(graph: Graph, terms: Terms, budget: int) -> int:
+    """Queue the nodes that Python has rated, expand at most ``budget`` nodes, and say why it stopped."""
+    registers = raw(graph.registers)
+    for asked in range(registers[ASKED]):
+        push(graph, graph.asked_nodes[asked], graph.asked_values[asked])
+    registers[ASKED] = registers[EXPANDED] = registers[GENERATED] = 0
+    status = PAUSED
+    while registers[ASKED] < graph.batch:
+        node = peek(graph)
+        if not node:
+            break
+        if not registers[ASKED]:
+            registers[HIGHEST] = max(registers[HIGHEST], registers[LOWEST])
+        blank, manhattan = unpack(graph, terms, board_of(graph, node))
+        if not manhattan or registers[EXPANDED] == budget or registers[COUNT] + 4 > registers[ROOM]:
+            status = FOUND if not manhattan else PAUSED if registers[EXPANDED] == budget else FULL
+            registers[GOAL] = node
+            break
+        raw(graph.buckets)[registers[LOWEST]] = following = node_at(graph, node)[HEAD] & NEXT_MASK
+        prefetch(address_of(graph.nodes) + following * graph.nodes.strides[0])
+        registers[EXPANDED] += 1
+        registers[GENERATED] += expand(graph, terms, node, blank, manhattan)
+    return ASKING if registers[ASKED] else status
+
+
+@kernel
+def enter(graph: Graph, first: int, stop: int) -> int:
+    """Put a range of nodes into the hash table, which does not hold their boards yet."""
+    slots, mask, ahead = raw(graph.slots), graph.slots.size - 1, 16
+    for node in range(first, stop):
+        coming = board_of(graph, min(node + ahead, stop - 1))
+        prefetch(address_of(graph.slots) + 4 * (hash_of(graph, coming) & mask))
+        if not node_at(graph, node)[HEAD] & STALE:
+            hashed = hash_of(graph, board_of(graph, node))
+            slot = hashed & mask
+            while slots[slot]:
+                slot = slot + 1 & mask
+            slots[slot] = hashed & ~mask | node
+    return 0
+
+
+@kernel
+def trace(graph: Graph, terms: Terms, directions: Array) -> int:
+    """Write the directions that led to the goal, last first, and return their number."""
+    node, blank, length, parent = graph.registers[GOAL], terms.home, 0, child_board(graph, 0)
+    while node_at(graph, node)[HEAD] >> MOVES_AT:
+        directions[length] = direction = node_at(graph, node)[HEAD] >> DIRECTION_AT & 3
+        source = int64(terms.neighbours[blank, 3 - direction])
+        pack_move(graph, board_of(graph, node), parent, blank, source)
+        node = graph.slots[find_slot(graph, parent, hash_of(graph, parent))] & graph.slots.size - 1
+        blank, length = source, length + 1
+    return length

@@ -1,0 +1,97 @@
+"""Calling a user's heuristic function from Python, and checking what it returns."""
+
+from __future__ import annotations
+
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from slidepuzzle._goals import Goal
+from slidepuzzle._options import Array, brief
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidOptionError
+
+TOLERANCE = 1e-3
+"""A float value may exceed a whole number by this much, as rounding error, and still count as that number."""
+LARGEST = 1e15
+"""Searches treat larger values as this one."""
+
+
+def whole_moves(value: float) -> int:
+    """Lengths are whole, so a value can be rounded up without overestimating any more than it did."""
+    return math.ceil(min(max(value, 0.0), LARGEST) - TOLERANCE)
+
+
+def tiles_of(labels: Array, goal: Goal) -> Array:
+    """The boards ``[n, rows, columns]`` behind ``[n, cells]`` labels."""
+    tiles = np.empty(labels.shape, np.int32)
+    tiles[:, goal.frame.source] = goal.frame.tile_of[labels]
+    return tiles.reshape(len(labels), *goal.shape)
+
+
+@dataclass(frozen=True, eq=False)
+class UserFunction:
+    function: Callable[..., Any]
+    name: str
+    admissible: bool
+    batched: bool
+
+    @property
+    def jitted(self) -> bool:
+        """Whether kernels can call it."""
+        from_numba = type(self.function).__module__.startswith("numba.")
+        return from_numba and hasattr(self.function, "py_func") and not self.batched
+
+    @cached_property
+    def takes_goal(self) -> bool:
+        """Whether it needs a second argument."""
+        try:
+            parameters = inspect.signature(self.function).parameters.values()
+        except (TypeError, ValueError):
+            return False
+        return sum(p.default is p.empty and p.kind < p.VAR_POSITIONAL for p in parameters) == 2
+
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of the tiles that it gets: int32, unless it was jitted for another only."""
+        function: Any = self.function
+        fixed = self.jitted and not function._can_compile
+        return np.dtype(str(getattr(function.signatures[0][0], "dtype", "int32")) if fixed else "int32")
+
+    def values(self, labels: Array, goal: Goal) -> Array:
+        """A finite float64 for each row of labels."""
+        boards = tiles_of(labels, goal).astype(self.dtype, copy=False)
+        rest = (goal.tiles.astype(self.dtype),) if self.takes_goal else ()
+        if self.batched:
+            values = self._as_numbers(self.function(boards, *rest), (len(boards),))
+        else:
+            values = np.array([self._as_number(self.function(tiles, *rest)) for tiles in boards], np.float64)
+        if not np.isfinite(values).all():
+            first = int(np.isfinite(values).argmin())
+            value = "NaN" if np.isnan(values[first]) else values[first]
+            board = Board._of(tiles_of(labels[first : first + 1], goal), goal)
+            where = repr(board) if labels.shape[1] <= 100 else brief(board)
+            raise InvalidOptionError(
+                f"the heuristic {brief(self.name)} gave {value} for {where}; values must be finite"
+            )
+        return values
+
+    def _as_number(self, result: Any) -> Any:
+        return result if isinstance(result, int | float | np.integer) else self._as_numbers(result, ())
+
+    def _as_numbers(self, result: object, shape: tuple[int, ...]) -> Array:
+        try:
+            array = np.asarray(result)
+        except ValueError:  # ragged lists
+            array = np.asarray(None)
+        numeric = array.dtype.kind in "biuf"
+        if numeric and array.shape == shape:
+            return array.astype(np.float64)
+        wanted = f"one number for each board, an array of shape {shape}" if shape else "one number"
+        got = f"an array of shape {array.shape}" if numeric and array.ndim else brief(result)
+        raise InvalidOptionError(f"the heuristic {brief(self.name)} must return {wanted}, not {got}")

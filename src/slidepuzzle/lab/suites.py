@@ -1,0 +1,141 @@
+"""Suites: boards to measure on, with their optimal lengths where those are known."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import resources
+from typing import overload
+
+import numpy as np
+
+from slidepuzzle._goals import GoalLike, as_goal
+from slidepuzzle._options import (
+    PathLike,
+    RngLike,
+    ShapeLike,
+    as_choice,
+    as_count,
+    as_rng,
+    as_shape,
+    brief,
+)
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidBoardError, InvalidOptionError
+from slidepuzzle.heuristics.functions import tiles_of
+
+_PUBLISHED_SIDES = {"korf100": 4, "antipodes17": 4, "korf_felner50": 5}
+SUITE_NAMES = ("8-puzzle", *_PUBLISHED_SIDES)
+
+
+class Suite(Sequence[Board]):
+    """A named sequence of boards. A slice of it is a suite too.
+
+    :param lengths: the optimal length of each board, or None where that is unknown.
+    :param numbers: what reports call each board; 1, 2, 3 and so on by default.
+    """
+
+    name: str
+    """What reports call the suite."""
+    lengths: tuple[int | None, ...]
+    """The optimal length of each board, or None."""
+    numbers: tuple[int, ...]
+    """The number of each board, which it keeps in a slice."""
+
+    def __init__(
+        self,
+        boards: Iterable[Board],
+        *,
+        name: str = "boards",
+        lengths: Iterable[int | None] | None = None,
+        numbers: Iterable[int] | None = None,
+    ) -> None:
+        if not isinstance(boards, Iterable):
+            raise InvalidBoardError(f"a suite is made of a list of boards, not {brief(boards)}")
+        self._boards = tuple(boards)
+        for board in self._boards:
+            if not isinstance(board, Board):
+                raise InvalidBoardError(f"a suite is made of Boards, not {brief(board)}")
+        self.name = str(name)
+        lengths = [None] * len(self) if lengths is None else lengths
+        self.lengths = tuple(None if n is None else as_count("a length", n, least=0) for n in lengths)
+        numbers = range(1, len(self) + 1) if numbers is None else numbers
+        self.numbers = tuple(as_count("a board's number", n, least=0) for n in numbers)
+        if not len(self) == len(self.lengths) == len(self.numbers) == len(set(self.numbers)):
+            raise InvalidOptionError("a suite needs one length, and one number of its own, for each board")
+
+    def select(self, numbers: Iterable[int]) -> Suite:
+        """The suite of the boards with these numbers, in that order."""
+        index_of = {number: index for index, number in enumerate(self.numbers)}
+        try:
+            return self._take([index_of[number] for number in numbers])
+        except KeyError as error:
+            raise InvalidOptionError(f"{brief(self.name)} has no board {brief(error.args[0])}") from None
+
+    def _take(self, indices: Sequence[int]) -> Suite:
+        return Suite(
+            [self._boards[index] for index in indices],
+            name=self.name,
+            lengths=[self.lengths[index] for index in indices],
+            numbers=[self.numbers[index] for index in indices],
+        )
+
+    def __len__(self) -> int:
+        return len(self._boards)
+
+    def __iter__(self) -> Iterator[Board]:
+        return iter(self._boards)
+
+    @overload
+    def __getitem__(self, index: int) -> Board: ...
+    @overload
+    def __getitem__(self, index: slice) -> Suite: ...
+    def __getitem__(self, index: int | slice) -> Board | Suite:
+        return self._take(range(len(self))[index]) if isinstance(index, slice) else self._boards[index]
+
+    def __repr__(self) -> str:
+        return f"<Suite {self.name!r} of {len(self)} boards>"
+
+
+def suite(name: str, *, per_depth: int | None = None, rng: RngLike = 0) -> Suite:
+    """A standard suite, with its optimal lengths.
+
+    :param name: ``"8-puzzle"`` (all 181,440 boards, nearest first; standard goal), or ``"korf100"``,
+        ``"antipodes17"`` or ``"korf_felner50"`` (blank-first goal).
+    :param per_depth: keep at most this many boards of each optimal length, drawn with ``rng``.
+    """
+    limit = None if per_depth is None else as_count("per_depth", per_depth)
+    generator = as_rng(rng)
+    if as_choice("the suite", name, SUITE_NAMES) == "8-puzzle":
+        from slidepuzzle.tables.exact import exact_table
+
+        goal = as_goal(None, (3, 3))
+        table = exact_table(goal.frame.geometry)
+        tiles = tiles_of(np.concatenate([table.layer(depth) for depth in range(len(table.counts))]), goal)
+        lengths = np.repeat(np.arange(len(table.counts)), table.counts)
+        numbers = np.arange(1, len(tiles) + 1)
+    else:
+        goal = as_goal("blank-first", as_shape(_PUBLISHED_SIDES[name]))
+        text = (resources.files("slidepuzzle.lab") / "data" / f"{name}.txt").read_text("utf-8")
+        rows = np.loadtxt(text.splitlines(), np.int32)
+        numbers, lengths, tiles = rows[:, 0], rows[:, 1], rows[:, 2:]
+    kept = np.arange(len(tiles))
+    if limit is not None:
+        draws = [generator.permutation(kept[lengths == length])[:limit] for length in np.unique(lengths)]
+        kept = np.sort(np.concatenate(draws))
+    boards = [Board._of(board, goal) for board in tiles[kept]]
+    return Suite(boards, name=name, lengths=lengths[kept].tolist(), numbers=numbers[kept].tolist())
+
+
+def random_suite(shape: ShapeLike, count: int, *, goal: GoalLike = None, rng: RngLike = 0) -> Suite:
+    """Boards drawn uniformly from the solvable ones. The same seed gives the same suite."""
+    generator = as_rng(rng)
+    boards = [Board.random(shape, goal=goal, rng=generator) for _ in range(as_count("count", count))]
+    return Suite(boards, name="random {}x{}".format(*as_shape(shape)))
+
+
+def read_suite(path: PathLike, *, shape: ShapeLike | None = None, goal: GoalLike = None) -> Suite:
+    """The boards of a file, in any form that :func:`slidepuzzle.read_boards` takes."""
+    from slidepuzzle.formats.reader import read_boards
+
+    return Suite(read_boards(path, shape=shape, goal=goal), name=os.path.basename(path))

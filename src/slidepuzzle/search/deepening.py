@@ -1,0 +1,100 @@
+"""Iterative deepening with any heuristic: the iterations, on one thread or several."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+
+from slidepuzzle._options import Array
+from slidepuzzle._threads import run_on_threads
+from slidepuzzle.heuristics.functions import whole_moves
+from slidepuzzle.search.informed import Start
+from slidepuzzle.search.walker import Walker
+from slidepuzzle.tables.automaton import automaton
+
+NEVER_UNDO = 2
+"""The depth of the automaton that prunes nothing but a move that takes back the last."""
+
+_NODES_WORTH_THREADS = 50_000
+_SPLIT_DEPTH = 10
+
+
+class Deepening:
+    """The iterations of one search. ``textbook`` takes each bound as it comes, and counts nodes as Korf did."""
+
+    def __init__(self, start: Start, pruning_depth: int, *, textbook: bool = False) -> None:
+        self._start, self._run, self._textbook = start, start.run, textbook
+        rows, columns, _ = self._run.frame.geometry
+        with self._run.loading() as tick:
+            self._automaton = automaton(rows, columns, pruning_depth, tick)
+        self._walker = Walker(start, self._automaton)
+        self._bound = 0
+        self._marks = [0, 0, 0]
+        """The nodes that had been expanded at the start of each iteration."""
+        self._raise_bound(whole_moves(start.value))
+
+    def solutions(self, threads: int = 1) -> Iterator[Array]:
+        """Each path to the goal in the first iteration that has one. Several threads give only one."""
+        found = False
+        while True:
+            if threads > 1 and self._marks[-1] - self._marks[-2] >= _NODES_WORTH_THREADS:
+                paths, overflow = self._share_iteration(threads)
+                found = bool(paths)
+                yield from paths[:1]
+            else:
+                self._walker.restart(self._bound)
+                while self._walker.advance(self._check):
+                    found = True
+                    if self._textbook:
+                        self._run.spend(0, 1 - self._walker.unreached_siblings())
+                    yield self._walker.directions
+                overflow = self._walker.overflow
+            if found:
+                return
+            self._raise_bound(overflow)
+            self._check()
+
+    def _raise_bound(self, least: int) -> None:
+        self._start.prove(least)
+        self._bound = least if self._textbook else self._start.possible_length(least)
+        self._marks.append(self._run.expanded)
+
+    def _check(self) -> bool:
+        """Heed the limits. This iteration is expected to grow as the last one did."""
+        run, (first, second, third) = self._run, self._marks[-3:]
+        if first == second or second == third:
+            run.check()
+            return True
+        expected, done = (third - second) ** 2 / (second - first), run.expanded - third
+        left = max(expected - done, expected / 100)
+        run.check("search", done / (done + left), left * run.stats().seconds / run.expanded)
+        return True
+
+    def _share_iteration(self, threads: int) -> tuple[list[Array], int]:
+        """The main walker hands out the subtrees at one depth. Returns the paths found, and the overflow."""
+        lock = threading.Lock()
+        paths: list[Array] = []
+        walkers = [Walker(self._start, self._automaton) for _ in range(threads)]
+        self._walker.restart(self._bound, _SPLIT_DEPTH)
+
+        def work(index: int, stop: threading.Event) -> None:
+            def carry_on() -> bool:
+                return not stop.is_set() and self._check()
+
+            walker = walkers[index]
+            walker.restart(self._bound)
+            while carry_on():
+                with lock:
+                    if not self._walker.advance(carry_on):
+                        return
+                    walker.take_subtree(self._walker)
+                if walker.advance(carry_on):
+                    paths.append(walker.directions)
+                    stop.set()
+
+        def check() -> None:
+            if not paths:
+                self._check()
+
+        run_on_threads(threads, work, check)
+        return paths, min(walker.overflow for walker in [self._walker, *walkers])

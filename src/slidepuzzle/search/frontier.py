@@ -1,0 +1,122 @@
+"""Drives the best-first kernel, and owns its memory. Importing this imports Numba."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from slidepuzzle._kernels import best_first as k
+from slidepuzzle._options import Array
+from slidepuzzle.heuristics.functions import LARGEST
+from slidepuzzle.search.informed import Pace, Start
+
+_BUCKETS = 1 << 18
+_BUCKETS_A_MOVE = 64
+_BATCH = 256
+"""The boards that a batched function gets at a time, once the queue has enough."""
+_FIRST_SLOTS = 1 << 10
+_MAX_NODES = 1 << 30
+_MAX_LOAD = 0.7
+_WORDS_A_SLICE = 1 << 18
+
+
+class Frontier:
+    """One A* search. Its nodes are reserved at once, and take real memory only as they are written."""
+
+    def __init__(self, start: Start, weight: float, memory_limit: int) -> None:
+        self._start, self._run, self._memory_limit = start, start.run, memory_limit
+        self._terms = start.evaluator.terms()
+        self._graph = self._new_graph(weight)
+        self._add_root()
+
+    def _new_graph(self, weight: float) -> k.Graph:
+        start, cells = self._start, self._start.labels.size
+        bits = (cells - 1).bit_length()
+        word, place = np.divmod(np.arange(cells), 64 // bits)
+        words = int(word[-1]) + 1
+        # A power of two, so that whole costs stay exact; smaller where the values would not fit the buckets.
+        scale = _BUCKETS / 16 / min(max(start.value, start.manhattan, 1), LARGEST)
+        value_cost = min(float(_BUCKETS_A_MOVE), 2.0 ** math.floor(math.log2(scale)))
+        batch = _BATCH if start.evaluator.batched else 1
+        return k.Graph(
+            nodes=_reserve(self._memory_limit, words + self._terms.width),
+            slots=np.zeros(_FIRST_SLOTS, np.int32),
+            buckets=np.zeros(_BUCKETS, np.int32),
+            registers=np.zeros(k.REGISTERS, np.int64),
+            words=words,
+            label_mask=(1 << bits) - 1,
+            position=word * 64 + place * bits,
+            move_cost=value_cost / weight,
+            value_cost=value_cost,
+            labels=start.labels.copy(),
+            state=start.state.copy(),
+            children=np.zeros((4, words), np.int64),
+            batch=batch,
+            asked_nodes=np.zeros(batch + 3, np.int64),
+            asked_labels=np.zeros((batch + 3, cells), np.int32),
+            asked_values=np.zeros(batch + 3),
+        )
+
+    def _add_root(self) -> None:
+        graph, start = self._graph, self._start
+        root = graph.nodes[1]
+        root[:] = 0
+        np.bitwise_or.at(root, k.BOARD + graph.position // 64, start.labels << graph.position % 64)
+        root[k.BOARD + graph.words :] = start.state[1 : self._terms.width]
+        graph.registers[[k.COUNT, k.ASKED, k.ROOM]] = 2, 1, self._room(_FIRST_SLOTS)
+        graph.asked_nodes[0], graph.asked_values[0] = 1, start.value
+        k.enter(graph, 1, 2)
+
+    def search(self) -> Array:
+        """The directions of a solution."""
+        registers, pace = self._graph.registers, Pace(self._run)
+        counts = registers[k.EXPANDED : k.GENERATED + 1]
+        while True:
+            status = pace.slice(k.search, (self._graph, self._terms), counts)
+            # The queue always held a node of an optimal path, in a bucket no higher than that path's length.
+            self._start.prove(math.ceil(registers.item(k.HIGHEST) / self._graph.value_cost))
+            if status == k.FOUND:
+                directions = np.empty(self._graph.nodes[registers[k.GOAL], k.HEAD] >> k.MOVES_AT, np.uint8)
+                return directions[: k.trace(self._graph, self._terms, directions)][::-1]
+            self._run.check()
+            if status == k.FULL:
+                self._grow()
+            elif status == k.ASKING:
+                values = self._graph.asked_values[: registers[k.ASKED]]
+                labels = self._graph.asked_labels[: len(values)]
+                np.maximum(values, self._start.evaluator.function_values(labels), out=values)
+
+    def close(self) -> None:
+        """Free the memory now: a traceback may keep this object alive."""
+        del self._graph
+
+    def _room(self, slots: int) -> int:
+        """The nodes that fit beside a hash table of this size."""
+        nodes = self._graph.nodes
+        return min(int(slots * _MAX_LOAD), (self._memory_limit - 4 * slots) // nodes.strides[0], len(nodes))
+
+    def _grow(self) -> None:
+        registers, size = self._graph.registers, self._graph.slots.size
+        larger = max(2 * size, min(8 * size, 1 << 22), key=self._room)
+        if self._room(larger) <= registers[k.ROOM]:
+            raise self._run.limit_error(
+                f"the memory limit of {self._memory_limit:,} bytes was reached (ida_star needs next to none)"
+            )
+        registers[k.ROOM] = self._room(larger)
+        self._graph = self._graph._replace(slots=np.zeros(larger, np.int32))
+        count, step = registers.item(k.COUNT), _WORDS_A_SLICE // self._graph.nodes.shape[1]
+        for first in range(1, count, step):
+            self._run.check()
+            k.enter(self._graph, first, min(first + step, count))
+
+
+def _reserve(size: int, words: int) -> Array:
+    """Room for as many nodes as fit in ``size`` bytes, or as the system will promise."""
+    count = min(size // (8 * words), _MAX_NODES)
+    while count > 2:
+        try:
+            return np.empty((count, words), np.int64)
+        except MemoryError:
+            count //= 2
+    return np.empty((2, words), np.int64)
