@@ -15,6 +15,7 @@ from slidepuzzle.errors import (
 )
 from slidepuzzle.formats.reader import read_boards
 from slidepuzzle.moves import Move, Moves
+from slidepuzzle.scrambling.policy import scramble
 from slidepuzzle.search.astar import a_star
 from slidepuzzle.search.ida import ida_star, optimal_solutions
 from slidepuzzle.search.solution import Progress, Solution, Stats
@@ -41,4 +42,5 @@ __all__ = [
     "optimal_solutions",
     "parity",
     "read_boards",
+    "scramble",
 ]

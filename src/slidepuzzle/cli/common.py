@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import sys
@@ -21,9 +22,7 @@ from slidepuzzle.formats.reader import Entry, load_text, read_entries
 __all__ = [
     "SHAPE",
     "Given",
-    "GoalOption",
     "board_fields",
-    "goal_name",
     "goal_option",
     "json_option",
     "progress_bar",
@@ -31,9 +30,8 @@ __all__ = [
     "read_one",
     "resolve_goal",
     "shape_option",
+    "with_is_many",
 ]
-
-GoalOption = str | None
 
 _SHAPE = re.compile(r"([0-9]{1,9})(?:\s*[xX\u00d7,]\s*([0-9]{1,9}))?")
 _FILE_NAME = re.compile(r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}|[^\s,;]*[g-wyzG-WYZ][^\s,;]*")
@@ -77,8 +75,13 @@ class Given(NamedTuple):
         parts = [part for part in (self.source, self.line and f"line {self.line}") if part]
         return f"{', '.join(parts)}: " if parts else ""
 
+    @property
+    def fields(self) -> dict[str, object]:
+        """Where a board in a file stands, for JSON output."""
+        return {"source": self.source, "line": self.line} if self.line else {}
 
-def resolve_goal(goal: GoalOption, shape: Shape | None = None) -> str | Board | None:
+
+def resolve_goal(goal: str | None, shape: Shape | None = None) -> str | Board | None:
     """The value of ``--goal``, as the library takes it."""
     if goal is None or goal in GOAL_NAMES:
         return goal
@@ -90,7 +93,7 @@ def resolve_goal(goal: GoalOption, shape: Shape | None = None) -> str | Board | 
         raise InvalidBoardError(f"in the goal, {error}") from None
 
 
-def read_all(arguments: Sequence[str], *, shape: Shape | None, goal: GoalOption) -> Iterator[Given]:
+def read_all(arguments: Sequence[str], *, shape: Shape | None, goal: str | None) -> Iterator[Given]:
     """The boards in each argument: a board, a file, or ``-`` for standard input, which is the default."""
     target = resolve_goal(goal, shape)
     if not arguments and (sys.stdin is None or sys.stdin.isatty()):
@@ -114,7 +117,7 @@ def read_all(arguments: Sequence[str], *, shape: Shape | None, goal: GoalOption)
             yield Given(InvalidBoardError(error.strerror or describe(error)), source)
 
 
-def read_one(argument: str, *, shape: Shape | None = None, goal: GoalOption = None) -> Board:
+def read_one(argument: str, *, shape: Shape | None = None, goal: str | None = None) -> Board:
     """The only board in an argument, a file or standard input."""
     boards = []
     for given in read_all([argument], shape=shape, goal=goal):
@@ -126,9 +129,10 @@ def read_one(argument: str, *, shape: Shape | None = None, goal: GoalOption = No
     return boards[0]
 
 
-def goal_name(board: Board) -> str:
-    """The goal, as ``--goal`` would take it."""
-    return board._goal.name or board.goal.format()
+def with_is_many(boards: Iterator[Given]) -> Iterator[tuple[Given, bool]]:
+    """Each board, and whether there is more than one."""
+    first = list(itertools.islice(boards, 2))
+    return ((given, len(first) > 1) for given in itertools.chain(first, boards))
 
 
 def board_fields(board: Board) -> dict[str, object]:

@@ -1,0 +1,157 @@
+"""``slidepuzzle solve``."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+
+import click
+
+from slidepuzzle._options import Shape, as_number, require_extra
+from slidepuzzle.board import Board
+from slidepuzzle.cli.common import (
+    Given,
+    board_fields,
+    goal_option,
+    json_option,
+    progress_bar,
+    read_all,
+    shape_option,
+    with_is_many,
+)
+from slidepuzzle.cli.status import Status, complain, describe, printable, status_of
+from slidepuzzle.errors import InvalidOptionError, SearchLimitError, UnsolvableError
+from slidepuzzle.moves import Convention
+from slidepuzzle.search.solution import Solution
+from slidepuzzle.search.solve import solve
+
+_CONNECT_SECONDS = 10
+
+
+@click.command("solve")
+@click.argument("sources", metavar="[BOARD|FILE|-]...", nargs=-1)
+@goal_option
+@shape_option
+@click.option(
+    "--optimal/--no-optimal",
+    default=None,
+    help="Insist on a proven shortest solution, or ask only for a short one. "
+    "By default, shapes on which that is quick get a proof.",
+)
+@click.option("--time-limit", type=float, metavar="SECONDS", help="The time for each board.")
+@click.option("--threads", type=click.IntRange(1), metavar="N", help="The default is every core.")
+@click.option(
+    "--of",
+    type=click.Choice(["tile", "blank"]),
+    default="tile",
+    help="Whose direction the letters name: the tile's (the default) or, in lower case, the blank's.",
+)
+@click.option("--compact", is_flag=True, help="Write RRU as R2U.")
+@json_option
+@click.option(
+    "--checkpoint",
+    type=click.Path(dir_okay=False),
+    metavar="PATH",
+    help="Save the optimal search of one board to this file as it goes, and resume from it.",
+)
+@click.option(
+    "--scheduler", metavar="ADDRESS", help="Share the optimal search among a Dask cluster's workers."
+)
+def command(
+    *,
+    sources: tuple[str, ...],
+    goal: str | None,
+    shape: Shape | None,
+    optimal: bool | None,
+    time_limit: float | None,
+    threads: int | None,
+    of: Convention,
+    compact: bool,
+    as_json: bool,
+    checkpoint: str | None,
+    scheduler: str | None,
+) -> None:
+    """Solve boards from arguments, files or standard input.
+
+    \b
+    slidepuzzle solve "8 6 7/2 5 4/3 0 1"
+    slidepuzzle solve boards.txt --goal blank-first --json
+
+    A bad or unsolvable board is reported by its line, and the others are still solved.
+
+    Exit status: 0 solved, 1 unsolvable, 2 bad input, 3 limit reached; of several boards, the highest.
+    """
+    if time_limit is not None:
+        as_number("--time-limit", time_limit)
+    status = Status.SOLVED
+    with _cluster(scheduler) as executor:
+        for given, is_many in with_is_many(read_all(sources, shape=shape, goal=goal)):
+            if checkpoint is not None and is_many:
+                raise InvalidOptionError("a checkpoint holds the search of one board, and there are several")
+            if not isinstance(given.board, Board):
+                complain(f"{given.place}{given.board}")
+                status = max(status, Status.BAD_INPUT)
+                continue
+            solution: Solution | None
+            try:
+                label = f"line {given.line}: " if is_many and given.line else ""
+                with progress_bar(label, time_limit=time_limit) as progress:
+                    solution = solve(
+                        given.board,
+                        optimal=optimal,
+                        time_limit=time_limit,
+                        threads=threads,
+                        progress=progress,
+                        checkpoint=checkpoint,
+                        executor=executor,
+                    )
+            except (UnsolvableError, SearchLimitError) as error:
+                complain(given.place + describe(error))
+                status = max(status, status_of(error))
+                solution = error.best if isinstance(error, SearchLimitError) else None
+            if solution is not None and as_json:
+                click.echo(_as_json(solution, given, of, compact))
+            elif solution is not None:
+                click.echo((printable(given.place) if is_many else "") + _as_text(solution, of, compact))
+    sys.exit(status)
+
+
+@contextlib.contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    distributed = require_extra("distributed", "cluster")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InvalidOptionError(f"cannot use the scheduler at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)
+
+
+def _as_text(solution: Solution, of: Convention, compact: bool) -> str:
+    goal = solution.board._goal.name
+    notes = [
+        "optimal" if solution.optimal else f"at least {solution.lower_bound} needed",
+        f"{goal} goal" if goal else f"goal {solution.board.goal.format()}",
+    ]
+    if of == "blank":
+        notes.append("the blank's direction")
+    moves = solution.moves.format(of=of, compact=compact) or "already solved"
+    return f"{solution.length} {'move' if solution.length == 1 else 'moves'} ({', '.join(notes)}): {moves}"
+
+
+def _as_json(solution: Solution, given: Given, of: Convention, compact: bool) -> str:
+    result = {
+        "moves": solution.moves.format(of=of, compact=compact),
+        "length": solution.length,
+        "optimal": solution.optimal,
+        "lower_bound": solution.lower_bound,
+        "of": of,
+    }
+    work = {"expanded": solution.stats.expanded, "seconds": round(solution.stats.seconds, 6)}
+    return json.dumps(result | board_fields(solution.board) | given.fields | work)

@@ -1,0 +1,98 @@
+"""Scrambles whose distance an optimal search proves.
+
+Only the lengths of solutions are used, never their moves, which may depend on the tables that happen
+to be loaded. So a seed always gives the same board.
+"""
+
+from __future__ import annotations
+
+import itertools
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from slidepuzzle._options import Array
+from slidepuzzle.board import Board
+from slidepuzzle.scrambling.walks import Walk
+
+
+class Reach(NamedTuple):
+    common: int
+    """From here on, enough random boards have the distance that drawing them beats walking."""
+    greatest: int
+
+
+SHORT = 24
+"""Up to this distance, a search in plain Python is over before the kernels would have loaded."""
+REACH = {(4, 3): Reach(28, 48), (6, 2): Reach(38, 70), (4, 4): Reach(44, 70)}
+"""The shapes, as frames have them, on which any board is solved quickly."""
+
+_FAIR_DRAWS = 24
+_LARGEST_POOL = 1 << 15
+
+
+def short_distance(board: Board) -> int:
+    manhattan = int(_manhattan(board.tiles.reshape(1, -1), board)[0])
+    walk = Walk(board)
+    return manhattan + 2 * next(
+        detours for detours in itertools.count() if walk.can_finish(manhattan, detours)
+    )
+
+
+def solved_distance(board: Board) -> int:
+    from slidepuzzle.search.solve import solve
+
+    return solve(board, optimal=True).length
+
+
+def walk_out(solved: Board, distance: int, measure: Callable[[Board], int], dice: random.Random) -> Board:
+    """The first board at the distance on a random walk. A move changes it by 1, so no stretch overshoots."""
+    walk = Walk(solved)
+    came_from = -1
+    while missing := distance - measure(walk.board()):
+        for _ in range(missing):
+            cell = dice.choice([cell for cell in walk.exits() if cell != came_from])
+            came_from = walk.blank
+            walk.step(cell)
+    return walk.board()
+
+
+def draw(solved: Board, distance: int, rng: np.random.Generator) -> Board:
+    """Draw random boards until one is at the distance.
+
+    The first draws are uniform. If the distance is too rare for that, take boards that are further
+    away and walk them back, or the furthest-looking of ever more boards.
+    """
+    for attempt in itertools.count():
+        pool = min(1 << max(0, attempt - _FAIR_DRAWS), _LARGEST_POOL)
+        board = _furthest_of(pool, solved, distance, rng)
+        found = solved_distance(board)
+        if found == distance or (found > distance and attempt >= _FAIR_DRAWS):
+            break
+    for nearer in range(found - 1, distance - 1, -1):
+        moves = board.legal_moves()
+        neighbours = (board.apply(moves[index]) for index in rng.permutation(len(moves)))
+        board = next(neighbour for neighbour in neighbours if solved_distance(neighbour) == nearer)
+    return board
+
+
+def _furthest_of(pool: int, solved: Board, distance: int, rng: np.random.Generator) -> Board:
+    """A solvable board that the Manhattan distance does not rule out, the furthest by it of a random pool."""
+    while True:
+        tiles = rng.permuted(np.tile(solved.tiles.ravel(), (pool, 1)), axis=1)
+        manhattan = _manhattan(tiles, solved)
+        possible = np.flatnonzero((manhattan <= distance) & (manhattan % 2 == distance % 2))
+        if possible.size:
+            board = Board._of(tiles[possible[manhattan[possible].argmax()]], solved._goal)
+            if board.is_solvable():
+                return board
+
+
+def _manhattan(tiles: Array, like: Board) -> Array:
+    """The Manhattan distance of each row of flat tiles."""
+    row, column = np.divmod(np.arange(tiles.shape[1]), like.shape[1])
+    home = like._goal.cell_of[tiles]
+    total: Array = ((abs(row[home] - row) + abs(column[home] - column)) * (tiles > 0)).sum(axis=1)
+    return total

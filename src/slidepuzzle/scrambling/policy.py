@@ -1,0 +1,70 @@
+"""Choose how to make a board at an exact distance, and how to prove that distance."""
+
+from __future__ import annotations
+
+import random
+
+import numpy as np
+
+from slidepuzzle._goals import GoalLike
+from slidepuzzle._options import RngLike, ShapeLike, as_count, as_rng, as_shape
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidOptionError
+from slidepuzzle.scrambling import measured, walks
+from slidepuzzle.tables import exact
+
+__all__ = ["scramble"]
+
+
+def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: RngLike = None) -> Board:
+    """A random board whose shortest solution has exactly ``distance`` moves.
+
+    Up to 10 cells, every such board is equally likely. On 3x4, 2x6 and 4x4, and for up to 24 moves on any
+    shape, a search proves the distance. Otherwise each move of the scramble takes a tile further from its
+    goal, so the Manhattan distance is the proof; such boards are easier for a solver than most at their
+    distance. For a uniformly random board, use :meth:`Board.random`.
+
+    :param distance: up to the greatest there is on 10 cells or fewer; 48 on 3x4; 70 on 2x6 and 4x4;
+        about 85 on 5x5, and more on larger boards.
+    :param rng: a seed or a generator. The same seed gives the same board.
+    :raises InvalidOptionError: if the distance is out of reach.
+    """
+    solved = Board.solved(as_shape(shape), goal=goal)
+    distance = as_count("distance", distance, least=0)
+    generator = as_rng(rng)
+    frame = solved._goal.frame
+    geometry = frame.geometry
+    name = f"{solved.shape[0]}x{solved.shape[1]}"
+
+    if geometry.cells <= exact.MAX_CELLS:
+        table = exact.exact_table(geometry)
+        if distance >= len(table.counts):
+            raise InvalidOptionError(
+                f"no {name} board is {distance} moves from this goal; the most is {len(table.counts) - 1}"
+            )
+        tiles = np.empty(geometry.cells, np.int32)
+        tiles[frame.source] = frame.tile_of[generator.choice(table.layer(distance))]
+        return Board._of(tiles, solved._goal)
+
+    dice = random.Random(int(generator.integers(1 << 63)))  # much quicker than NumPy for single draws
+    if distance <= measured.SHORT:
+        return measured.walk_out(solved, distance, measured.short_distance, dice)
+    if reach := measured.REACH.get((geometry.rows, geometry.columns)):
+        if distance > reach.greatest:
+            raise InvalidOptionError(
+                f"a distance of {distance} is out of reach on {name}, where scrambles go up to {reach.greatest}"
+            )
+        if distance < reach.common:
+            return measured.walk_out(solved, distance, measured.solved_distance, dice)
+        return measured.draw(solved, distance, generator)
+    if distance > walks.MAX_LENGTH:
+        raise InvalidOptionError(
+            f"a distance of {distance} is out of reach; the limit is {walks.MAX_LENGTH:,}"
+        )
+    board, reached = walks.rise(solved, distance, dice)
+    if reached < distance:
+        raise InvalidOptionError(
+            f"a distance of {distance} is out of reach on {name}, where this scramble got to {reached}; "
+            "ask for less, or take a random board"
+        )
+    return board
