@@ -1,6 +1,6 @@
 """Sliding-tile puzzles: boards, optimal and near-optimal solvers, games and a heuristics lab."""
 
-from slidepuzzle import heuristics, parity
+from slidepuzzle import games, grid, heuristics, parity, render
 from slidepuzzle._version import __version__
 from slidepuzzle.board import Board
 from slidepuzzle.errors import (
@@ -37,10 +37,13 @@ __all__ = [
     "UnsolvableError",
     "__version__",
     "a_star",
+    "games",
+    "grid",
     "heuristics",
     "ida_star",
     "optimal_solutions",
     "parity",
     "read_boards",
+    "render",
     "scramble",
 ]

@@ -1,0 +1,78 @@
+"""The plan behind hints: moves that take a game's board, whatever the player does, to its goal.
+
+Solving afresh for each hint can cycle for ever when the solutions are not optimal. So a plan is kept. A move
+off it is repaired by putting the opposite move in front, and a fresh solution replaces the plan only if
+that is shorter. Each hint that is followed thus leaves a strictly shorter plan.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from slidepuzzle.board import Board
+from slidepuzzle.moves import Move, Moves
+
+if TYPE_CHECKING:
+    from slidepuzzle.search.background import Job
+
+_OPPOSITE = {ord(move): ord(move.inverse()) for move in Move}
+
+
+class Plan:
+    def __init__(self, moves: Moves | None = None, detour: int = 0) -> None:
+        self._letters = None if moves is None else _stacked(moves)
+        self.detour = detour
+        """How many of the first moves only retrace the player's steps. A solver may know better."""
+        self._job: Job | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._letters is not None and not self.detour
+
+    @property
+    def moves(self) -> Moves | None:
+        return None if self._letters is None else Moves._of(self._letters[::-1].decode())
+
+    @property
+    def first(self) -> Move:
+        assert self._letters
+        return Move(chr(self._letters[-1]))
+
+    def follow(self, move: Move, count: int) -> None:
+        """Take note that the player made a move ``count`` times."""
+        if self._job is not None:
+            self._job.cancel()
+            self._job = None
+        if self._letters is None:
+            return
+        letter = ord(move)
+        for _ in range(count):
+            if self._letters and self._letters[-1] == letter:
+                self._letters.pop()
+                self.detour = max(self.detour - 1, 0)
+            else:
+                self._letters.append(_OPPOSITE[letter])
+                self.detour += 1
+
+    def renew(self, board: Board, *, wait: bool) -> None:
+        """Ask a solver about the game's board. Without ``wait``, call again until the plan is ready."""
+        from slidepuzzle.search.background import solve_in_background
+        from slidepuzzle.search.solve import solve
+
+        if self._job is None and wait:
+            self._consider(solve(board).moves)
+            return
+        self._job = self._job or solve_in_background(board)
+        if wait or self._job.done():
+            job, self._job = self._job, None
+            self._consider(job.result().moves)
+
+    def _consider(self, moves: Moves) -> None:
+        if self._letters is None or len(moves) < len(self._letters):
+            self._letters = _stacked(moves)
+        self.detour = 0
+
+
+def _stacked(moves: Moves) -> bytearray:
+    """The letters in reverse, so that the next move is the cheap one to take off or put on."""
+    return bytearray(str(moves)[::-1], "ascii")

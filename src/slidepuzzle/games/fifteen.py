@@ -1,0 +1,266 @@
+"""The sliding-tile game, on a board of any shape."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from slidepuzzle._goals import GoalLike
+from slidepuzzle._options import PathLike, RngLike, ShapeLike, as_count, as_rng, as_shape, is_integer
+from slidepuzzle._storage import replacing
+from slidepuzzle.board import Board
+from slidepuzzle.errors import FileFormatError, IllegalMoveError
+from slidepuzzle.games import _saves
+from slidepuzzle.games._game import Game, as_direction
+from slidepuzzle.games._plan import Plan
+from slidepuzzle.grid import Cell, _as_cell
+from slidepuzzle.moves import Move, Moves
+from slidepuzzle.scrambling.policy import scramble
+
+__all__ = ["Fifteen", "Shift"]
+
+
+class Shift(NamedTuple):
+    """One tile's step from a cell to the next, each as (row, column)."""
+
+    tile: int
+    source: Cell
+    target: Cell
+
+
+class _Push(NamedTuple):
+    """An action: ``tile`` and those between it and the blank, ``length`` in all, travel one cell."""
+
+    tile: int
+    direction: Move
+    length: int
+
+
+class Fifteen(Game[_Push]):
+    """A game in progress: a board, its history, and a plan for hints.
+
+    :param board: a :class:`~slidepuzzle.Board`, or rows of tiles. It need not be solvable.
+
+    >>> game = Fifteen([[1, 2, 3], [4, 5, 6], [0, 7, 8]])
+    >>> game.move(2), game.move(8), game.move_count, game.won
+    (False, True, 2, True)
+    """
+
+    def __init__(self, board: ArrayLike) -> None:
+        super().__init__()
+        self._start = Board(board)
+        self._board: Board | None = self._start  # None after a move, until somebody asks
+        self._rows, self._columns = self._start.shape
+        self._tiles: list[int] = self._start.tiles.ravel().tolist()
+        self._cell_of: list[int] = np.argsort(self._tiles).tolist()
+        self._solved: list[int] = self._start.goal.tiles.ravel().tolist()
+        self._move_count = 0
+        self._shifts: tuple[Shift, ...] = ()
+        self._plan = Plan()
+
+    @classmethod
+    def shuffled(
+        cls, shape: ShapeLike = 4, *, distance: int | None = None, goal: GoalLike = None, rng: RngLike = None
+    ) -> Self:
+        """A game from a random board that is solvable and not yet solved.
+
+        :param distance: a level of difficulty: exactly this many moves, by :func:`slidepuzzle.scramble`.
+        """
+        if distance is not None:
+            return cls(scramble(shape, distance=as_count("distance", distance), goal=goal, rng=rng))
+        generator = as_rng(rng)
+        while (board := Board.random(shape, goal=goal, rng=generator)).is_solved():
+            pass
+        return cls(board)
+
+    @classmethod
+    def descending(cls, shape: ShapeLike = 4) -> Self:
+        """The classic start: tiles from the largest down, with 1 and 2 swapped if that is unsolvable."""
+        sides = as_shape(shape)
+        tiles = np.arange(sides[0] * sides[1])[::-1]
+        if not Board(tiles.reshape(sides)).is_solvable():
+            tiles[-3:-1] = 1, 2
+        return cls(tiles.reshape(sides))
+
+    @classmethod
+    def loyd(cls) -> Self:
+        """Sam Loyd's 14-15 puzzle. It can be played but not won, and asking for a hint says why."""
+        return cls([[1, 2, 3, 4], [5, 6, 7, 8], [9, 10, 11, 12], [13, 15, 14, 0]])
+
+    @property
+    def start(self) -> Board:
+        """The board before the first move."""
+        return self._start
+
+    @property
+    def board(self) -> Board:
+        """The board as it is now."""
+        if self._board is None:
+            self._board = Board._of(np.array(self._tiles), self._start._goal)
+        return self._board
+
+    @property
+    def move_count(self) -> int:
+        """The tiles moved. Sliding a line counts each of its tiles."""
+        return self._move_count
+
+    @property
+    def history(self) -> Moves:
+        """The moves that lead from :attr:`start` to :attr:`board`."""
+        return Moves._of("".join(push.direction * push.length for push in self._done))
+
+    @property
+    def last_shifts(self) -> tuple[Shift, ...]:
+        """Which tiles went where in the last legal move, step, undo or redo; nearest the blank first."""
+        return self._shifts
+
+    @property
+    def won(self) -> bool:
+        """Whether the board is at its goal."""
+        return self._tiles == self._solved
+
+    def legal_moves(self) -> tuple[int, ...]:
+        """The tiles that :meth:`move` accepts: those in the blank's row or column, in reading order."""
+        row, column = self.board.blank
+        cells = {*range(column, len(self._tiles), self._columns)}
+        cells ^= {*range(row * self._columns, (row + 1) * self._columns)}
+        return tuple(self._tiles[cell] for cell in sorted(cells))
+
+    def move(self, tile: int) -> bool:
+        """Push a tile, and any between it and the blank, towards the blank. Return whether that was legal."""
+        if not is_integer(tile) or not 0 < tile < len(self._tiles):
+            return False
+        row, column = divmod(self._cell_of[tile], self._columns)
+        blank_row, blank_column = divmod(self._cell_of[0], self._columns)
+        down, right = blank_row - row, blank_column - column
+        if down and right:
+            return False
+        direction = (Move.DOWN if down > 0 else Move.UP) if down else (Move.RIGHT if right > 0 else Move.LEFT)
+        self._do(_Push(int(tile), direction, abs(down + right)))
+        return True
+
+    def move_cell(self, cell: Cell) -> bool:
+        """:meth:`move` the tile at (row, column). A cell off the board is an illegal move."""
+        return self.move(self._tile_at(*_as_cell(cell)))
+
+    def move_direction(self, direction: Move | str) -> bool:
+        """:meth:`move` the one tile that can travel this way: ``Move.UP``, ``"U"`` or ``"up"``, and so on."""
+        return self.move(self._tile_travelling(as_direction(direction)))
+
+    def hint(self, *, wait: bool = True) -> int | None:
+        """The tile to move next, or None if the game is won. Following hints always wins.
+
+        A solver runs for the first hint, and for the first after the player has left the plan.
+
+        :param wait: if false, the solver runs on another thread and the answer is None until it has
+            finished: ask again on each frame.
+        :raises UnsolvableError: with the reason, if the board cannot reach its goal.
+        """
+        if self.won:
+            return None
+        if not self._plan.ready:
+            self._plan.renew(self.board, wait=wait)
+        return self._tile_travelling(self._plan.first) if self._plan.ready else None
+
+    def step(self, *, wait: bool = True) -> int | None:
+        """Move the tile that :meth:`hint` names, and return it. If that is None, nothing moves."""
+        if tile := self.hint(wait=wait):
+            self.move(tile)
+        return tile
+
+    def solution(self) -> Moves:
+        """All the moves that hints will give from here. Like :meth:`hint`, it may solve, or raise."""
+        if self.hint() is None:
+            return Moves()
+        moves = self._plan.moves
+        assert moves is not None
+        return moves
+
+    def to_json(self) -> str:
+        """The game as versioned JSON, with its history, what can be redone, and its plan."""
+        history, redo = ([push.tile for push in pushes] for pushes in (self._done, self._undone[::-1]))
+        return _saves.encode(_saves.Save(self._start, history, redo, self._plan.moves, self._plan.detour))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """The game that :meth:`to_json` wrote.
+
+        :raises FileFormatError: if the text is something else, damaged, or of a later version.
+        """
+        save = _saves.decode(text)
+        game = cls(save.start)
+        for number, tile in enumerate(save.history + save.redo, 1):
+            if not game.move(tile):
+                raise _saves.damaged(f"action {number} is not a legal move")
+        for _ in save.redo:
+            game.undo()
+        if save.plan is not None and not _solves(game.board, save.plan):
+            raise _saves.damaged("its plan does not lead to the goal")
+        game._plan = Plan(save.plan, save.detour)
+        game._shifts = ()
+        return game
+
+    def save(self, path: PathLike) -> None:
+        """Write :meth:`to_json` to a file. If that fails, an earlier file is left as it was."""
+        with replacing(path) as file:
+            file.write(f"{self.to_json()}\n".encode())
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Read a file that :meth:`save` wrote."""
+        with open(path, "rb") as file:
+            data = file.read(_saves.MAX_BYTES + 1)
+        try:
+            return cls.from_json(data)
+        except FileFormatError as error:
+            raise FileFormatError(f"{os.fspath(path)}: {error}") from None
+
+    def _tile_at(self, row: int, column: int) -> int:
+        """Off the board it is 0, which like the blank cannot be moved."""
+        inside = 0 <= row < self._rows and 0 <= column < self._columns
+        return self._tiles[row * self._columns + column] if inside else 0
+
+    def _tile_travelling(self, direction: Move) -> int:
+        row, column = divmod(self._cell_of[0], self._columns)
+        return self._tile_at(row - direction.offset[0], column - direction.offset[1])
+
+    def _apply(self, action: _Push) -> None:
+        self._slide(action.direction, action.length)
+        self._move_count += action.length
+
+    def _revert(self, action: _Push) -> None:
+        self._slide(action.direction.inverse(), action.length)
+        self._move_count -= action.length
+
+    def _slide(self, direction: Move, length: int) -> None:
+        tiles, cell_of, columns = self._tiles, self._cell_of, self._columns
+        down, right = direction.offset
+        blank = cell_of[0]
+        shifts = []
+        for _ in range(length):
+            source = blank - down * columns - right
+            tiles[blank] = tile = tiles[source]
+            cell_of[tile] = blank
+            shifts.append(Shift(tile, divmod(source, columns), divmod(blank, columns)))
+            blank = source
+        tiles[blank], cell_of[0] = 0, blank
+        self._shifts = tuple(shifts)
+        self._board = None
+        self._plan.follow(direction, length)
+
+    def __reduce__(self) -> tuple[Callable[[str], Self], tuple[str]]:
+        return self.from_json, (self.to_json(),)  # a copy shares no list and no running solver
+
+    def __str__(self) -> str:
+        return str(self.board)
+
+
+def _solves(board: Board, moves: Moves) -> bool:
+    try:
+        return board.apply(moves).is_solved()
+    except IllegalMoveError:
+        return False

@@ -1,0 +1,194 @@
+"""Reachable cells, distances and shortest paths on maps of square cells.
+
+A cell is ``(row, column)``, and a step leads up, down, left or right. Searches spread from neighbour to
+neighbour, so their work grows with the cells that they reach, whatever the size of the map.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable, Sequence, Set
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from slidepuzzle._options import as_count, brief, is_integer
+from slidepuzzle.errors import InvalidOptionError
+
+__all__ = ["Cell", "Grid"]
+
+Cell: TypeAlias = tuple[int, int]
+Obstacles: TypeAlias = Iterable[Cell] | Callable[[Cell], bool]
+Walls: TypeAlias = Iterable[tuple[Cell, Cell]] | Callable[[Cell, Cell], bool]
+
+
+class Grid:
+    """A map. ``cell in grid`` tells whether a cell is inside the outline and free of obstacles.
+
+    :param outline: a side or a tuple ``(rows, columns)``; a 2-D array of booleans that is true on the map;
+        a set of cells; or a function that tells whether a cell is on the map. An array or a set is not
+        copied, so the map follows changes to it. On an endless map, give every search a budget.
+    :param obstacles: the cells that nobody can enter, or a function that tells whether a cell is one.
+    :param walls: pairs of neighbouring cells with a wall between them, or a function that tells whether
+        the step from one cell to the next is barred.
+
+    >>> Grid(3, obstacles=[(0, 1)]).reachable((0, 0), 2)
+    {(0, 0): 0, (1, 0): 1, (2, 0): 2, (1, 1): 2}
+    """
+
+    def __init__(
+        self,
+        outline: ArrayLike | Set[Cell] | Callable[[Cell], bool],
+        *,
+        obstacles: Obstacles = (),
+        walls: Walls = (),
+    ) -> None:
+        self._inside = _as_outline(outline)
+        self._obstructed = (
+            obstacles if callable(obstacles) else _as_cells("obstacles", obstacles).__contains__
+        )
+        self._walled = walls if callable(walls) else _as_walls(walls)
+
+    @classmethod
+    def diamond(cls, radius: int, *, obstacles: Obstacles = (), walls: Walls = ()) -> Grid:
+        """The cells within ``radius`` steps of the centre, which is ``(radius, radius)``."""
+        radius = as_count("radius", radius, least=0)
+        return cls(
+            lambda cell: abs(cell[0] - radius) + abs(cell[1] - radius) <= radius,
+            obstacles=obstacles,
+            walls=walls,
+        )
+
+    def __contains__(self, cell: Cell) -> bool:
+        cell = _as_cell(cell)
+        return self._inside(cell) and not self._obstructed(cell)
+
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """The cells one step away, in the order up, down, left, right."""
+        return list(self.reachable(cell, 1))[1:]
+
+    def reachable(self, start: Cell, budget: int, *, occupied: Iterable[Cell] = ()) -> dict[Cell, int]:
+        """The cells within ``budget`` steps, nearest first, each with its cost. The start costs 0.
+
+        :param occupied: cells that cannot be entered or crossed this time. The start may be among them.
+        """
+        return self._spread(start, as_count("budget", budget, least=0), _as_occupied(occupied))
+
+    def reachable_many(
+        self, starts: Iterable[Cell], budget: int | Sequence[int], *, occupied: Iterable[Cell] = ()
+    ) -> list[dict[Cell, int]]:
+        """:meth:`reachable` for each of several movers, who stand in each other's way.
+
+        :param budget: one for all, or one for each mover.
+        """
+        movers = [_as_cell(start) for start in _items("starts", starts)]
+        budgets = list(budget) if isinstance(budget, Iterable) else [budget] * len(movers)
+        if len(budgets) != len(movers):
+            raise InvalidOptionError(f"there are {len(movers)} movers, but {len(budgets)} budgets")
+        taken = _as_cells("occupied", occupied).union(movers)
+        return [self.reachable(m, steps, occupied=taken) for m, steps in zip(movers, budgets, strict=True)]
+
+    def distances(self, start: Cell, *, occupied: Iterable[Cell] = ()) -> dict[Cell, int]:
+        """A distance map: every cell that can be reached, nearest first, with the steps that it takes."""
+        return self._spread(start, None, _as_occupied(occupied))
+
+    def shortest_path(
+        self, start: Cell, end: Cell, *, budget: int | None = None, occupied: Iterable[Cell] = ()
+    ) -> list[Cell] | None:
+        """The cells of a shortest way, both ends included, or None if there is none within the budget."""
+        cell = _as_cell(end)
+        budget = None if budget is None else as_count("budget", budget, least=0)
+        taken = _as_occupied(occupied)
+        if cell not in self or cell in taken:
+            budget = 0  # spares a search of the whole map
+        costs = self._spread(start, budget, taken, cell)
+        if cell not in costs:
+            return None
+        path = [cell]
+        for cost in reversed(range(costs[cell])):
+            cell = next(c for c in _around(cell) if costs.get(c) == cost and not self._walled(c, cell))
+            path.append(cell)
+        return path[::-1]
+
+    def _spread(
+        self, start: Cell, budget: int | None, occupied: Set[Cell], end: Cell | None = None
+    ) -> dict[Cell, int]:
+        """Breadth-first search, a ring at a time, until the budget is spent or ``end`` is found."""
+        start = _as_cell(start)
+        if start not in self:
+            raise InvalidOptionError(f"{start} is {'an obstacle' if self._inside(start) else 'off the map'}")
+        inside, obstructed, walled = self._inside, self._obstructed, self._walled
+        costs = {start: 0}
+        ring = [start]
+        for cost in itertools.count(1) if budget is None else range(1, budget + 1):
+            if not ring or end in costs:
+                break
+            inner, ring = ring, []
+            for cell in inner:
+                for other in _around(cell):
+                    if other in costs or other in occupied or not inside(other):
+                        continue
+                    if not obstructed(other) and not walled(cell, other):
+                        costs[other] = cost
+                        ring.append(other)
+        return costs
+
+
+def _around(cell: Cell) -> tuple[Cell, Cell, Cell, Cell]:
+    row, column = cell
+    return (row - 1, column), (row + 1, column), (row, column - 1), (row, column + 1)
+
+
+def _as_cell(cell: object) -> Cell:
+    match cell.tolist() if isinstance(cell, np.ndarray) else cell:
+        case [row, column] if is_integer(row) and is_integer(column):
+            return int(row), int(column)
+    raise InvalidOptionError(f"a cell is (row, column) in whole numbers, not {brief(cell)}")
+
+
+def _items(name: str, items: object) -> Iterable[object]:
+    if not isinstance(items, Iterable):
+        raise InvalidOptionError(f"{name} must be a collection, not {brief(items)}")
+    return items
+
+
+def _as_cells(name: str, cells: object) -> frozenset[Cell]:
+    return frozenset(map(_as_cell, _items(name, cells)))
+
+
+def _as_occupied(cells: Iterable[Cell]) -> Set[Cell]:
+    """A set is used as it is: copying it would cost more than a short search on a crowded map."""
+    return cells if isinstance(cells, Set) else _as_cells("occupied", cells)
+
+
+def _as_outline(outline: ArrayLike | Set[Cell] | Callable[[Cell], bool]) -> Callable[[Cell], bool]:
+    if callable(outline):
+        return outline
+    if isinstance(outline, Set):
+        return outline.__contains__
+    match (outline, outline) if is_integer(outline) else outline:
+        case [height, width] if is_integer(height) and is_integer(width):
+            rows, columns = as_count("rows", height), as_count("columns", width)
+            return lambda cell: 0 <= cell[0] < rows and 0 <= cell[1] < columns
+    try:
+        mask = np.asarray(outline)
+    except ValueError:  # ragged rows
+        mask = np.empty(0)
+    if mask.ndim != 2 or mask.dtype != bool:  # numbers could as well be a list of cells
+        raise InvalidOptionError(
+            "an outline is a side, (rows, columns), a 2-D array of booleans, a set of cells or a function, "
+            f"not {brief(outline)}"
+        )
+    rows, columns = mask.shape
+    return lambda cell: 0 <= cell[0] < rows and 0 <= cell[1] < columns and mask.item(cell)
+
+
+def _as_walls(walls: object) -> Callable[[Cell, Cell], bool]:
+    barred: set[tuple[Cell, Cell]] = set()
+    for wall in _items("walls", walls):
+        sides = [_as_cell(side) for side in _items("a wall", wall)]
+        if len(sides) != 2 or sides[1] not in _around(sides[0]):
+            raise InvalidOptionError(f"a wall stands between two neighbouring cells, not {brief(wall)}")
+        barred |= {(sides[0], sides[1]), (sides[1], sides[0])}
+    return lambda cell, other: (cell, other) in barred

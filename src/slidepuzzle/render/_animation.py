@@ -1,0 +1,112 @@
+"""Solutions as animated GIFs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from numpy.typing import ArrayLike
+
+from slidepuzzle._options import PathLike, as_number, brief, require_extra
+from slidepuzzle._storage import replacing
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidOptionError
+from slidepuzzle.games.fifteen import Fifteen
+from slidepuzzle.moves import Moves, MovesLike
+from slidepuzzle.render import _style
+from slidepuzzle.render._raster import Picture
+from slidepuzzle.search.solution import Solution
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from slidepuzzle.render._painting import Painter
+
+_MAX_PIXELS = 500_000_000  # over all frames: Pillow holds them in memory, at a byte a pixel
+_FRAMES_A_MOVE = 4
+_SHORTEST_FRAME = 2  # GIF counts in hundredths of a second, and browsers slow down anything shorter than 2
+_FIRST_PAUSE, _LAST_PAUSE = 80, 200
+_MAX_SECONDS_A_MOVE = 60
+
+
+def gif(
+    subject: Solution | ArrayLike,
+    path: PathLike,
+    *,
+    moves: MovesLike | None = None,
+    seconds_per_move: float = 0.2,
+    tile_size: int | None = None,
+    picture: Picture | None = None,
+    numbers: bool | None = None,
+) -> None:
+    """Write a looping animation of a solution, or of a board and any ``moves``, such as a game's history.
+
+    ``tile_size``, ``picture`` and ``numbers`` are those of :func:`image`. Tiles glide, unless the animation
+    is so long that it has room for only one frame a move.
+    """
+    require_extra("PIL", "image")
+    from slidepuzzle.render._painting import Painter
+
+    board, moves = _board_and_moves(subject, moves)
+    if as_number("seconds_per_move", seconds_per_move, least=_SHORTEST_FRAME / 100) > _MAX_SECONDS_A_MOVE:
+        raise InvalidOptionError(
+            f"seconds_per_move must be {_MAX_SECONDS_A_MOVE} or less, not {brief(seconds_per_move)}"
+        )
+    layout = _style.lay_out(board.shape, tile_size)
+    painter = Painter(board, layout, picture, numbers)
+    width, height = layout.size
+    hundredths = round(seconds_per_move * 100)
+    room = _MAX_PIXELS // (width * height * max(1, len(moves)))
+    if not room:
+        raise InvalidOptionError(
+            f"{len(moves):,} moves at {width}x{height} pixels are too much for a GIF; "
+            "choose a smaller tile size or fewer moves"
+        )
+    steps = min(_FRAMES_A_MOVE, hundredths // _SHORTEST_FRAME, room)
+    glide, spare = divmod(hundredths, steps)
+    durations = [_FIRST_PAUSE, *([glide] * (steps - 1) + [glide + spare]) * len(moves)]
+    durations[-1] = max(durations[-1], _LAST_PAUSE)
+    frames = _frames(painter, layout, board, moves, steps)
+    with replacing(path) as file:
+        next(frames).save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=frames,
+            duration=[10 * duration for duration in durations] if moves else 10 * _LAST_PAUSE,
+            loop=0,
+            optimize=False,
+        )
+
+
+def _board_and_moves(subject: Solution | ArrayLike, moves: MovesLike | None) -> tuple[Board, Moves]:
+    if isinstance(subject, Solution):
+        subject, moves = subject.board, subject.moves if moves is None else moves
+    if moves is None:
+        raise InvalidOptionError("there is nothing to animate: pass solve(board), or a board and moves=")
+    board, moves = Board(subject), Moves(moves)
+    board.apply(moves)  # refuses an illegal move before anything is drawn
+    return board, moves
+
+
+def _frames(
+    painter: Painter, layout: _style.Layout, board: Board, moves: Moves, steps: int
+) -> Iterator[Image]:
+    """The board, then ``steps`` frames a move. They share a palette, so only the moving tile is redrawn."""
+    reduce = painter.reducer(board)
+    canvas = reduce(painter.paint(board))
+    hole = reduce(painter.blank())
+    yield canvas.copy()
+    game = Fifteen(board)
+    for move in moves:
+        game.move_direction(move)
+        [(tile, (row, column), target)] = game.last_shifts
+        moving, resting = reduce(painter.tile(tile, None)), reduce(painter.tile(tile, target))
+        corner = layout.corner(row, column)
+        for step in range(1, steps + 1):
+            canvas.paste(hole, corner)
+            corner = layout.corner(
+                row + move.offset[0] * step / steps, column + move.offset[1] * step / steps
+            )
+            canvas.paste(resting if step == steps else moving, corner)
+            yield canvas.copy()

@@ -1,0 +1,61 @@
+"""Boards and mazes as Pillow images and PNG files."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from numpy.typing import ArrayLike
+
+from slidepuzzle._options import PathLike, require_extra
+from slidepuzzle._storage import replacing
+from slidepuzzle.errors import InvalidOptionError
+from slidepuzzle.games.maze import Maze
+from slidepuzzle.render._style import lay_out
+from slidepuzzle.render._text import still_board
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Picture: TypeAlias = "PathLike | Image"
+
+
+def image(
+    subject: ArrayLike | Maze,
+    *,
+    tile_size: int | None = None,
+    picture: Picture | None = None,
+    numbers: bool | None = None,
+    solution: bool = False,
+) -> Image:
+    """A Pillow image of a board, or of a maze with the player in red and the goal in yellow.
+
+    :param tile_size: pixels from one tile or cell to the next; the default suits the shape.
+    :param picture: a file or Pillow image to cut a board's tiles from. It is cropped to the board's
+        proportions, and is whole when the board is solved.
+    :param numbers: whether tiles show their numbers; by default, only without a picture.
+    :param solution: draw the way through a maze.
+    """
+    require_extra("PIL", "image")
+    from slidepuzzle.render._painting import Painter, paint_maze
+
+    if isinstance(subject, Maze):
+        if picture is not None or numbers:
+            raise InvalidOptionError("a maze has no tiles, so it takes neither picture nor numbers")
+        return paint_maze(subject, tile_size, solution)
+    board = still_board(subject, solution)
+    return Painter(board, lay_out(board.shape, tile_size), picture, numbers).paint(board)
+
+
+def png(
+    subject: ArrayLike | Maze,
+    path: PathLike,
+    *,
+    tile_size: int | None = None,
+    picture: Picture | None = None,
+    numbers: bool | None = None,
+    solution: bool = False,
+) -> None:
+    """Write :func:`image` to a PNG file. If that fails, an earlier file is left as it was."""
+    drawn = image(subject, tile_size=tile_size, picture=picture, numbers=numbers, solution=solution)
+    with replacing(path) as file:
+        drawn.save(file, "PNG")
