@@ -18,7 +18,10 @@ from slidepuzzle.moves import Move, Moves
 from slidepuzzle.scrambling.policy import scramble
 from slidepuzzle.search.astar import a_star
 from slidepuzzle.search.ida import ida_star, optimal_solutions
+from slidepuzzle.search.many import solve_many
+from slidepuzzle.search.prepare import prepare
 from slidepuzzle.search.solution import Progress, Solution, Stats
+from slidepuzzle.search.solve import solve
 
 __all__ = [
     "Board",
@@ -43,7 +46,10 @@ __all__ = [
     "ida_star",
     "optimal_solutions",
     "parity",
+    "prepare",
     "read_boards",
     "render",
     "scramble",
+    "solve",
+    "solve_many",
 ]

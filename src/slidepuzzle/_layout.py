@@ -6,9 +6,18 @@ SHIFT_MASK = (1 << SHIFT_BITS) - 1
 NO_STEP = -1
 
 # The columns of ``Space.placements``. EXITS marks the open edges among the first EXIT_EDGES.
-OCCUPIED, REGION, EXITS = range(3)
-PLACEMENT_WORDS = 3
+# Placements are sorted by (BAND, OCCUPIED). BAND adds up 1 << BAND_BITS * (row % BAND_ROWS) over the tiles.
+BAND, OCCUPIED, REGION, EXITS = range(4)
+PLACEMENT_WORDS = 4
 EXIT_EDGES = 63
+BAND_BITS, BAND_ROWS = 3, 19
+
+# A shift only changes a few adjacent digits of the order in factorial base. With a row of ``Space.windows``,
+# (order * SCALE & FRACTION_MASK) * RANGE >> FRACTION_BITS gives those digits, which index the int32 CHANGES.
+SCALE, RANGE, CHANGES = range(3)
+WINDOW_WORDS = 4
+FRACTION_BITS = 32
+FRACTION_MASK = (1 << FRACTION_BITS) - 1
 
 # A lane is what one view needs to know about one label: a row of int64. The first seven serve a move.
 (
@@ -16,9 +25,9 @@ EXIT_EDGES = 63
     STEPS,  # address of Space.steps
     EDGE_COUNT,
     EDGE_MAP,  # address of uint8[blank * 4 + direction]: that edge in the table's orientation
-    SHIFTED,  # address of Space.shifted
-    ROW_BITS,  # the orders of one placement, with padding
-    BITS,  # address of the table: bit 1 of the value of each placement and order
+    WINDOWS,  # address of Space.windows
+    ROW_BYTES,  # of the table, which has a row for each order
+    BITS,  # address of the table: bit 1 of the value of each order and placement
     CELL_MAP,  # address of uint8[cell]: that cell in the table's orientation
     CELL_SOURCE,  # address of its inverse
     PLACEMENTS,  # address of Space.placements
@@ -30,3 +39,5 @@ EXIT_EDGES = 63
 LANE_WORDS = 16
 LANE_BYTES = 8 * LANE_WORDS
 NO_SLOT = -1  # in the blank's lane
+
+END = 4  # fills up a row of directions

@@ -39,11 +39,10 @@ def run_on_threads(
             while thread.is_alive():
                 tick()
                 thread.join(_POLL_SECONDS)
-    except BaseException:
+    except BaseException as error:
+        errors.append(error)
         stop.set()
         for thread in threads:
             thread.join()
-        if not errors:
-            raise
     if errors:
         raise errors[0]

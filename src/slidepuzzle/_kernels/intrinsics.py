@@ -16,7 +16,8 @@ from numba.extending import intrinsic as _intrinsic
 Pointer: TypeAlias = Any
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = _intrinsic
 
-BLOCK = 32
+BLOCK_BITS = 5
+BLOCK = 1 << BLOCK_BITS
 """The bytes that ``copy_block`` moves."""
 
 _BYTE, _INT32, _INT64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)

@@ -4,8 +4,8 @@ A group's *state* is one int64::
 
     | placement: 32 bits | value: 16 bits | order: 16 bits |
 
-A move is three dependent loads. ``advance`` makes them in a row; a batched kernel makes one a pass,
-through ``step_address``, ``stepped`` and ``rises``, and prefetches for the next pass.
+A move is two dependent loads from large tables. ``advance`` makes them in a row; a batched kernel makes
+one a pass, at ``step_address`` and at ``entry_address``, and prefetches for the next pass.
 """
 
 from __future__ import annotations
@@ -22,18 +22,23 @@ from slidepuzzle._kernels.intrinsics import (
     prefetch,
     raw,
     uint8_at,
-    uint16_at,
 )
 from slidepuzzle._kernels.jit import inline, kernel
 from slidepuzzle._layout import (
+    BAND,
+    BAND_BITS,
+    BAND_ROWS,
     BITS,
     CELL_MAP,
     CELL_SOURCE,
+    CHANGES,
     COLUMNS,
     EDGE_COUNT,
     EDGE_MAP,
     EXIT_EDGES,
     EXITS,
+    FRACTION_BITS,
+    FRACTION_MASK,
     GOAL,
     LANE_BYTES,
     MEMBER,
@@ -43,13 +48,16 @@ from slidepuzzle._layout import (
     PLACEMENT_COUNT,
     PLACEMENT_WORDS,
     PLACEMENTS,
+    RANGE,
     REGION,
-    ROW_BITS,
+    ROW_BYTES,
+    SCALE,
     SHIFT_BITS,
     SHIFT_MASK,
-    SHIFTED,
     SLOT,
     STEPS,
+    WINDOW_WORDS,
+    WINDOWS,
 )
 from slidepuzzle._options import Array
 
@@ -87,21 +95,23 @@ def step_address(lane: Pointer, state: int, move: int) -> int:
 @inline
 def stepped(lane: Pointer, state: int, step: int) -> int:
     """The state after a step, still with its old value."""
-    order: int = uint16_at(lane[SHIFTED])[(step & SHIFT_MASK) * lane[ROW_BITS] + (state & ORDER_MASK)]
-    return step >> SHIFT_BITS << PLACEMENT_AT | state & VALUE_FIELD | order
+    window = int64_at(lane[WINDOWS] + 8 * WINDOW_WORDS * (step & SHIFT_MASK))
+    digits = ((state & ORDER_MASK) * window[SCALE] & FRACTION_MASK) * window[RANGE] >> FRACTION_BITS
+    change: int = int32_at(window[CHANGES])[digits]
+    return (step >> SHIFT_BITS << PLACEMENT_AT | state & (VALUE_FIELD | ORDER_MASK)) + change
 
 
 @inline
 def entry_address(lane: Pointer, state: int) -> int:
     """The byte of the table that holds this state's bit."""
-    address: int = lane[BITS] + ((state >> PLACEMENT_AT) * lane[ROW_BITS] + (state & ORDER_MASK) >> 3)
+    address: int = lane[BITS] + (state & ORDER_MASK) * lane[ROW_BYTES] + (state >> PLACEMENT_AT + 3)
     return address
 
 
 @inline
 def rises(entry: int, state: int) -> int:
     """1 if the value of a ``stepped`` state goes up by one, 0 if it goes down: the two differ in bit 1."""
-    bit: int = uint8_at(entry)[0] >> (state & 7)
+    bit: int = uint8_at(entry)[0] >> (state >> PLACEMENT_AT & 7)
     return ~(bit ^ state + (1 << VALUE_AT) >> VALUE_AT + 1) & 1
 
 
@@ -121,7 +131,7 @@ def advance(lane: Pointer, state: int, blank: int, direction: int) -> int:
 def find_state(lanes: Array, view: int, lane: Pointer, labels: Pointer) -> int:
     """The state of this lane's group, with only the value's lowest two bits."""
     source, image, columns = uint8_at(lane[CELL_SOURCE]), uint8_at(lane[CELL_MAP]), lane[COLUMNS]
-    occupied = order = members = blank = odd = 0
+    band = occupied = order = members = blank = odd = 0
     orders = 1
     for cell in range(lanes.shape[1] - 1, -1, -1):
         label = int64(labels[source[cell]])
@@ -133,18 +143,20 @@ def find_state(lanes: Array, view: int, lane: Pointer, labels: Pointer) -> int:
             members |= 1 << other[MEMBER]
             orders *= popcount(members)
             occupied |= 1 << cell
+            band += 1 << BAND_BITS * (cell // columns % BAND_ROWS)
             home = int64(image[label])
             odd ^= (cell // columns + cell % columns + home // columns + home % columns) & 1
     placements = int64_at(lane[PLACEMENTS])
     low, size = 0, lane[PLACEMENT_COUNT]
     while size > 1:
         half = size >> 1
-        low += half * (placements[(low + half - 1) * PLACEMENT_WORDS + OCCUPIED] < occupied)
+        at = (low + half - 1) * PLACEMENT_WORDS
+        low += half * (placements[at + BAND] < band + (placements[at + OCCUPIED] < occupied))
         size -= half
     while not placements[low * PLACEMENT_WORDS + REGION] >> blank & 1:
         low += 1
     state = low << PLACEMENT_AT | order
-    high_bit: int = uint8_at(entry_address(lane, state))[0] >> (order & 7) & 1
+    high_bit: int = uint8_at(entry_address(lane, state))[0] >> (low & 7) & 1
     return state | (2 * high_bit + odd) << VALUE_AT
 
 

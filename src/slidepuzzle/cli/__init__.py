@@ -19,6 +19,10 @@ COMMANDS = {
     "solve": ("slidepuzzle.cli.solve", "Solve boards from arguments, files or standard input."),
     "check": ("slidepuzzle.cli.check", "Say whether boards can be solved, and why."),
     "scramble": ("slidepuzzle.cli.scramble", "Make boards: random, or an exact distance from solved."),
+    "bench": ("slidepuzzle.cli.bench", "Compare heuristics and algorithms on a suite of boards."),
+    "tables": ("slidepuzzle.cli.tables", "List, build or clear the cached tables."),
+    "play": ("slidepuzzle.cli.play", "Play the sliding puzzle, a maze or tic-tac-toe in the terminal."),
+    "render": ("slidepuzzle.cli.render", "Draw a board as text, SVG or PNG, or its solution as a GIF."),
 }
 
 

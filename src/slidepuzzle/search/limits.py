@@ -24,6 +24,24 @@ def require_solvable(board: Board) -> None:
         raise UnsolvableError(parity.explain(board))
 
 
+class Reporter:
+    """A user's ``progress`` callback, and when it was last called."""
+
+    def __init__(self, callback: ProgressCallback | None) -> None:
+        if callback is not None and not callable(callback):
+            raise InvalidOptionError(f"progress must be a function of one argument, not {brief(callback)}")
+        self._callback = callback
+        self._sent = _clock.now()
+
+    def is_due(self) -> bool:
+        return self._callback is not None and _clock.now() - self._sent >= REPORT_EVERY
+
+    def send(self, progress: Progress) -> None:
+        assert self._callback is not None
+        self._sent = _clock.now()
+        self._callback(progress)
+
+
 class Run:
     """Shared by every part and thread of one search. Making one refuses an unsolvable board.
 
@@ -37,11 +55,10 @@ class Run:
         time_limit: float | None = None,
         node_limit: int | None = None,
         progress: ProgressCallback | None = None,
+        stop: threading.Event | None = None,
     ) -> None:
-        self._started = self._reported = _clock.now()
+        self._started = _clock.now()
         require_solvable(board)
-        if progress is not None and not callable(progress):
-            raise InvalidOptionError(f"progress must be a function of one argument, not {brief(progress)}")
         self.board = board
         self.frame = board._goal.frame
         self.time_limit = math.inf if time_limit is None else as_number("time_limit", time_limit)
@@ -53,7 +70,8 @@ class Run:
         """Any thread may set this; the next ``check`` then raises."""
         self.owner = threading.get_ident()
         """The only thread on which ``progress`` is called."""
-        self._progress = progress
+        self._reporter = Reporter(progress)
+        self._stop = stop
         self._table_seconds = 0.0
         self._lock = threading.Lock()
 
@@ -64,6 +82,10 @@ class Run:
     @property
     def time_left(self) -> float:
         return self.time_limit - self.elapsed
+
+    @property
+    def is_limited(self) -> bool:
+        return self.time_limit < math.inf or self.node_limit < math.inf
 
     @property
     def proven(self) -> bool:
@@ -93,26 +115,24 @@ class Run:
         self, phase: Phase = "search", fraction: float | None = None, seconds_left: float | None = None
     ) -> None:
         """Report progress when that is due, and raise ``SearchLimitError`` at a limit."""
-        now = _clock.now()
-        if self._progress and now - self._reported >= REPORT_EVERY and threading.get_ident() == self.owner:
-            self._reported = now
+        if self._reporter.is_due() and threading.get_ident() == self.owner:
             length = None if self.best is None else len(self.best)
             rate = self.expanded / max(self.stats().seconds, 1e-9)
-            self._progress(
+            self._reporter.send(
                 Progress(
                     phase, self.lower_bound, length, self.expanded, self.elapsed, rate, fraction, seconds_left
                 )
             )
-        if self.cancelled:
+        if self.cancelled or (self._stop and self._stop.is_set()):
             raise self.limit_error("the search was cancelled")
-        if now - self._started >= self.time_limit:
+        if self.time_left <= 0:
             raise self.limit_error(f"the time limit of {self.time_limit:g} s was reached")
         if self.expanded >= self.node_limit:
             raise self.limit_error(f"the limit of {self.node_limit:,} nodes was reached")
 
     @contextlib.contextmanager
     def loading(self) -> Iterator[Callable[[float], None]]:
-        """Give the ``tick`` that tables take. The block counts towards the time limit, but not in ``Stats``."""
+        """Give the ``tick`` that tables take. The block counts in the time limit, not in ``Stats``."""
         began = _clock.now()
 
         def tick(fraction: float) -> None:

@@ -100,3 +100,7 @@ def with_reflection(geometry: Geometry, partition: Partition) -> tuple[Partition
         if image[geometry.home] == geometry.home and mirrored != as_partition(partition):
             return partition, mirrored
     return (partition,)
+
+
+def catalogue(geometry: Geometry) -> tuple[Partition, ...]:
+    return with_reflection(geometry, default(geometry))

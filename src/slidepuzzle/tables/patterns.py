@@ -20,7 +20,8 @@ from slidepuzzle.tables.space import Space, row_bits, space, spread
 from slidepuzzle.tables.store import Tick
 
 _EFFORT = 500_000
-_BUILD_SECONDS_A_BYTE = 1e-7
+_WORDS_A_CHUNK = 1 << 16
+_BUILD_SECONDS_A_BYTE = 6e-8
 _LOAD_SECONDS_A_BYTE = 1e-9
 _SPACE_SECONDS_A_STEP = 3e-8
 
@@ -39,7 +40,7 @@ class Pattern(NamedTuple):
 
     @property
     def name(self) -> str:
-        return f"pattern-{self.rows}x{self.columns}-{self.size}-{self.occupied:x}-{self.region:x}"
+        return f"patterns-{self.rows}x{self.columns}-{self.size}-{self.occupied:x}-{self.region:x}"
 
     @property
     def placements(self) -> float:
@@ -49,7 +50,7 @@ class Pattern(NamedTuple):
 
     @property
     def table_bytes(self) -> float:
-        return self.placements * row_bits(self.size) / 8
+        return self.placements * math.factorial(self.size) / 8
 
     @property
     def space_bytes(self) -> float:
@@ -74,7 +75,12 @@ class Pattern(NamedTuple):
         return int(solved.argmax())
 
     def table(self, tick: Tick) -> Array:
-        return store.fetch(self.name, lambda tick: _build(self, tick), np.uint8, tick)
+        """A row of bits for each order."""
+
+        def build(tick: Tick) -> Array:
+            return _transposed(_search(self, tick), math.factorial(self.size), tick)
+
+        return store.fetch(self.name, build, np.uint8, tick)
 
 
 @lru_cache(maxsize=4096)
@@ -93,15 +99,15 @@ def orient(geometry: Geometry, group: Group) -> tuple[Pattern, list[int]]:
     return min((pattern(image), image) for image in symmetries(rows, columns))
 
 
-def _build(pattern: Pattern, tick: Tick) -> Array:
+def _search(pattern: Pattern, tick: Tick) -> Array:
     from slidepuzzle._kernels.pattern_build import Sweep, expand_layer
 
     within = pattern.space(tick)
     placements, bits = len(within.steps), row_bits(pattern.size)
-    pending, seen, table = (np.zeros((placements, bits // 64), np.int64) for _ in range(3))
+    pending, seen, table = (np.zeros((-(-placements // 64) * 64, bits // 64), np.int64) for _ in range(3))
     due, found = np.full(placements, -1, np.int16), np.zeros(1, np.int64)
     fresh, orders = np.empty(bits // 64, np.int64), np.empty(bits, np.uint16)
-    sweep = Sweep(within.steps, within.shifted, pending, seen, table, due, fresh, orders, found)
+    sweep = Sweep(within.steps, within.shifted(pattern.size), pending, seen, table, due, fresh, orders, found)
     goal = pattern.goal(within)
     pending[goal, 0], due[goal] = 1, 0
     states = placements * math.factorial(pattern.size)
@@ -112,4 +118,22 @@ def _build(pattern: Pattern, tick: Tick) -> Array:
             tick(found.item() / states)
             placement = expand_layer(sweep, depth, placement, _EFFORT)
         depth += 1
-    return table.view(np.uint8)
+    return table
+
+
+def _transposed(table: Array, orders: int, tick: Tick) -> Array:
+    """Turn rows of bits by placement, which suit the build, into rows by order, which suit the search."""
+    blocks = table.view(np.uint64).reshape(-1, 64, table.shape[1])
+    result = np.empty((orders, len(blocks)), np.uint64)
+    count = max(8, _WORDS_A_CHUNK // blocks[0].size)
+    for start in range(0, len(blocks), count):
+        tick(1.0)
+        chunk = blocks[start : start + count]
+        for width in (32, 16, 8, 4, 2, 1):  # swap the off-diagonal quarters of ever smaller squares
+            halves = chunk.reshape(len(chunk), -1, 2, width * table.shape[1])
+            mask, distance = np.uint64((2**64 - 1) // (2**width + 1)), np.uint64(width)
+            swapped = (halves[:, :, 0] >> distance ^ halves[:, :, 1]) & mask
+            halves[:, :, 0] ^= swapped << distance
+            halves[:, :, 1] ^= swapped
+        result[:, start : start + count] = chunk.T.reshape(-1, len(chunk))[:orders]
+    return result.view(np.uint8)

@@ -16,7 +16,19 @@ from typing import TypeVar
 import numpy as np
 
 from slidepuzzle._frame import DOWN, RIGHT, neighbours
-from slidepuzzle._layout import EXIT_EDGES, NO_STEP, SHIFT_BITS
+from slidepuzzle._layout import (
+    BAND_BITS,
+    BAND_ROWS,
+    CHANGES,
+    EXIT_EDGES,
+    FRACTION_BITS,
+    FRACTION_MASK,
+    NO_STEP,
+    RANGE,
+    SCALE,
+    SHIFT_BITS,
+    WINDOW_WORDS,
+)
 from slidepuzzle._options import Array
 from slidepuzzle.tables.partitions import MAX_GROUP
 from slidepuzzle.tables.store import Tick, remember
@@ -27,11 +39,21 @@ Cells = TypeVar("Cells", int, Array)
 @dataclass(frozen=True)
 class Space:
     placements: Array
-    """``[placement]``: bit masks of the occupied cells (ascending), the blank's region, and the open edges."""
+    """``[placement]``: its band, and bit masks of the occupied cells, the blank's region and the open edges."""
     steps: Array
     """``[placement, edge]``: the next placement and the shift of the order, or ``NO_STEP``."""
-    shifted: Array
-    """``[shift, order]``: the next order. Shift 0 changes nothing. Rows are padded to whole 64-bit words."""
+    windows: Array
+    """``[shift]``: how to find the change of the order in ``changes``. Shift 0 is none."""
+    changes: list[Array]
+
+    def shifted(self, size: int) -> Array:
+        """``[shift, order]``: the next order, in rows that are padded to whole 64-bit words."""
+        orders = np.arange(math.factorial(size))
+        shifted = np.zeros((len(self.windows), row_bits(size)), np.uint16)
+        for shift, (window, changes) in enumerate(zip(self.windows, self.changes, strict=True)):
+            digits = (orders * window[SCALE] & FRACTION_MASK) * window[RANGE] >> FRACTION_BITS
+            shifted[shift, : len(orders)] = orders + changes[digits]
+        return shifted
 
 
 def row_bits(size: int) -> int:
@@ -65,23 +87,29 @@ def space(rows: int, columns: int, size: int, tick: Tick) -> Space:
 
 
 def _build(rows: int, columns: int, size: int, tick: Tick) -> Space:
-    masks = _masks(rows * columns, size)
+    masks, bands = _masks(rows, columns, size)
     owners, regions = _regions(masks, rows, columns, tick)
     occupied = masks[owners]
     steps, exits = _steps(occupied, regions, rows, columns, tick)
-    return Space(np.stack([occupied, regions, exits], axis=1), steps, _shifted(size, columns, tick))
+    return Space(np.stack([bands[owners], occupied, regions, exits], axis=1), steps, *_windows(size, columns))
 
 
-def _masks(cells: int, size: int) -> Array:
-    """Every choice of ``size`` cells, ascending."""
-    masks = np.zeros(1, np.int64)
+def _masks(rows: int, columns: int, size: int) -> tuple[Array, Array]:
+    """Every choice of ``size`` cells, and its band.
+
+    A sideways move keeps the band and the order, so sorting by band often keeps it within a cache line.
+    """
+    cells = np.arange(rows * columns, dtype=np.int64)
+    weights = 1 << np.stack([cells, BAND_BITS * (cells // columns % BAND_ROWS)], axis=1)
+    sums = np.zeros((1, 2), np.int64)
     for count in range(size):
-        masks = np.concatenate([masks[: math.comb(top, count)] | 1 << top for top in range(count, cells)])
-    return masks
+        sums = np.concatenate([sums[: math.comb(top, count)] + weights[top] for top in cells[count:]])
+    masks, bands = sums[np.argsort(sums[:, 1], kind="stable")].T
+    return masks, bands
 
 
 def _regions(masks: Array, rows: int, columns: int, tick: Tick) -> tuple[Array, Array]:
-    """Each connected region of free cells, and the index of its mask, ascending."""
+    """Each connected region of free cells, and the index of its mask, in order."""
     free = ~masks & (1 << rows * columns) - 1
     index = np.arange(len(masks))
     owners, regions = [], []
@@ -111,7 +139,7 @@ def _steps(occupied: Array, regions: Array, rows: int, columns: int, tick: Tick)
         if far < 0:
             continue
         tick(0.0)
-        # Moving a tile from near to far adds a constant to its mask, so both sides come in the same order.
+        # Moving a tile from near to far adds constants to band and mask, so both sides are in one order.
         before = np.flatnonzero(occupied >> near & regions >> far & 1)
         after = np.flatnonzero(occupied >> far & regions >> near & 1)
         old, new = rank[near, before].astype(np.int64), rank[far, after].astype(np.int64)
@@ -122,18 +150,19 @@ def _steps(occupied: Array, regions: Array, rows: int, columns: int, tick: Tick)
     return steps, exits
 
 
-def _shifted(size: int, columns: int, tick: Tick) -> Array:
+def _windows(size: int, columns: int) -> tuple[Array, list[Array]]:
     """Shift ``old * MAX_GROUP + new`` moves the tile at place ``old`` of the reading order to ``new``."""
-    orders = np.fromiter(itertools.chain.from_iterable(itertools.permutations(range(size))), np.int32)
-    orders = orders.reshape(-1, size)
-    weights = (MAX_GROUP ** np.arange(size)[::-1]).astype(np.int32)
-    codes = orders @ weights
-    shifted = np.zeros((1 << SHIFT_BITS, row_bits(size)), np.uint16)
-    ranks = shifted[0, : len(codes)] = np.arange(len(codes))
-    for old, new in itertools.combinations(range(size), 2):
-        if new - old < columns:
-            tick(0.0)
-            moved = codes.searchsorted(orders @ np.insert(np.delete(weights, new), old, weights[new]))
-            shifted[old * MAX_GROUP + new, ranks] = moved
-            shifted[new * MAX_GROUP + old, moved] = ranks
-    return shifted
+    windows = np.zeros((1 << SHIFT_BITS, WINDOW_WORDS), np.int64)
+    changes = [np.zeros(1, np.int32)] * len(windows)
+    for old, new in itertools.permutations(range(size), 2):
+        first, span = min(old, new), abs(old - new) + 1
+        if span > columns:
+            continue
+        heads = list(itertools.permutations(range(size - first), span))
+        rank = {head: number for number, head in enumerate(heads)}
+        moved = [rank[head[1:] + head[:1] if old < new else head[-1:] + head[:-1]] for head in heads]
+        unit, shift = math.factorial(size - first - span), old * MAX_GROUP + new
+        changes[shift] = (unit * (np.array(moved) - np.arange(len(heads)))).astype(np.int32)
+        windows[shift, [SCALE, RANGE]] = -(-(1 << FRACTION_BITS) // (unit * len(heads))), len(heads)
+    windows[:, CHANGES] = [array.ctypes.data for array in changes]
+    return windows, changes

@@ -21,6 +21,7 @@ Tick: TypeAlias = Callable[[float], None]
 T = TypeVar("T")
 
 SUFFIX = ".table"
+LOCK_SUFFIX = ".lock"
 _POLL_SECONDS = 0.02
 _PATIENCE_SECONDS = 300.0  # after that, a process that holds a lock is taken to be suspended
 
@@ -29,6 +30,10 @@ _locks: dict[object, threading.Lock] = {}
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_locks.clear)
+
+
+class CacheWarning(RuntimeWarning):
+    """A table could not be stored."""
 
 
 def no_tick(fraction: float) -> None:
@@ -101,7 +106,7 @@ def _store(name: str, table: Array, tick: Tick) -> None:
         warnings.warn(
             f"cannot store tables in {folder()} ({error.strerror}), so each process builds them again; "
             "set SLIDEPUZZLE_CACHE_DIR to a folder with room",
-            RuntimeWarning,
+            CacheWarning,
             stacklevel=1,
         )
 
@@ -111,7 +116,7 @@ def _locked(name: str, tick: Tick) -> Iterator[None]:
     """Keep other processes from building the same table. Writes are atomic, so the lock only saves work."""
     import filelock
 
-    lock = filelock.FileLock(folder() / f"{name}.lock")
+    lock = filelock.FileLock(folder() / f"{name}{SUFFIX}{LOCK_SUFFIX}")
     give_up = time.monotonic() + _PATIENCE_SECONDS
     try:
         while not lock.is_locked and time.monotonic() < give_up:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -84,7 +85,7 @@ def _check(geometry: Geometry, partitions: tuple[Partition, ...]) -> None:
             raise InvalidOptionError(f"a group has at most {MAX_GROUP} tiles, not {pattern.size}")
         if (size := pattern.table_bytes + pattern.space_bytes) > MAX_TABLE_BYTES:
             raise InvalidOptionError(
-                f"a group of {pattern.size} tiles on {geometry.cells} cells needs about {size / 2**30:.0f} GB, "
+                f"a group of {pattern.size} tiles on {geometry.cells} cells needs {size / 2**30:.0f} GB, "
                 f"and the limit is {MAX_TABLE_BYTES >> 30} GB; use smaller groups"
             )
 
@@ -99,7 +100,7 @@ def _lanes(geometry: Geometry, group: Group) -> Array:
     arrays = {
         lane.STEPS: space.steps,
         lane.EDGE_MAP: edge_map,
-        lane.SHIFTED: space.shifted,
+        lane.WINDOWS: space.windows,
         lane.BITS: pattern.table(no_tick),
         lane.CELL_MAP: cell_map,
         lane.CELL_SOURCE: cell_source,
@@ -109,7 +110,7 @@ def _lanes(geometry: Geometry, group: Group) -> Array:
     for field, array in arrays.items():
         lanes[:, field] = array.ctypes.data
     lanes[:, [lane.PLACEMENT_COUNT, lane.EDGE_COUNT]] = space.steps.shape
-    lanes[:, lane.ROW_BITS] = space.shifted.shape[1]
+    lanes[:, lane.ROW_BYTES] = pattern.table(no_tick).size // math.factorial(pattern.size)
     lanes[:, lane.GOAL] = store.remember(("goal", pattern), lambda: pattern.goal(space))
     lanes[:, lane.MEMBER] = cell_map[list(group)].argsort().argsort()
     lanes[:, lane.COLUMNS] = geometry.columns

@@ -1,0 +1,64 @@
+"""``slidepuzzle tables``: list, build or clear the cache."""
+
+from __future__ import annotations
+
+import warnings
+
+import click
+
+from slidepuzzle._options import Shape
+from slidepuzzle._storage import cache_dir
+from slidepuzzle.cli.common import SHAPE, goal_option, progress_bar, resolve_goal
+from slidepuzzle.cli.status import printable
+from slidepuzzle.errors import PuzzleError
+from slidepuzzle.search.prepare import prepare
+from slidepuzzle.tables import inventory
+from slidepuzzle.tables.store import CacheWarning
+
+
+@click.group("tables")
+def command() -> None:
+    """List, build or clear the cached tables. SLIDEPUZZLE_CACHE_DIR moves the cache."""
+
+
+@command.command("list")
+def list_tables() -> None:
+    """Show each table, its size, and whether it is damaged."""
+    total = count = 0
+    for table in inventory.stored_tables():
+        note = "" if table.intact else "  damaged; it will be built again when needed"
+        click.echo(f"{_megabytes(table.size):>10}  {printable(table.name)}{note}")
+        total, count = total + table.size, count + 1
+    click.echo(
+        f"{count} table{'' if count == 1 else 's'}, {_megabytes(total)}, in {printable(str(cache_dir()))}"
+    )
+
+
+@command.command()
+@click.argument("shape", type=SHAPE)
+@click.option("--large", is_flag=True, help="Build the stronger tables, such as 7-8 on 4x4.")
+@goal_option
+def build(shape: Shape, large: bool, goal: str | None) -> None:
+    """Build the tables, and compile the kernels, for a SHAPE such as 4 or 3x5."""
+    with warnings.catch_warnings(), progress_bar() as progress:
+        warnings.simplefilter("error", CacheWarning)
+        try:
+            prepare(
+                shape,
+                tables="large" if large else "default",
+                goal=resolve_goal(goal, shape),
+                progress=progress,
+            )
+        except CacheWarning as warning:
+            raise PuzzleError(str(warning)) from None
+    click.echo(f"{shape[0]}x{shape[1]} is ready, in {printable(str(cache_dir()))}")
+
+
+@command.command()
+def clear() -> None:
+    """Remove all tables and compiled kernels. They are made again when needed."""
+    click.echo(f"removed {_megabytes(inventory.clear())} from {printable(str(cache_dir()))}")
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"

@@ -1,0 +1,152 @@
+"""The file from which an optimal search goes on: versioned JSON with a checksum.
+
+A subtree is the directions that lead to it, as digits, in the frame of the board or of its inverse.
+The subtrees rely on the frame and on the order of directions, and on no table.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+
+from slidepuzzle import _clock
+from slidepuzzle._layout import END
+from slidepuzzle._options import Array, PathLike, brief
+from slidepuzzle._storage import replacing
+from slidepuzzle.errors import FileFormatError, InvalidOptionError
+from slidepuzzle.moves import Moves
+from slidepuzzle.search.limits import Run
+
+FORMAT = "slidepuzzle-checkpoint"
+VERSION = 1
+SAVE_EVERY = 5.0
+_MAX_BYTES = 64 << 20
+_MAX_SUBTREES = 1 << 19
+_SUBTREE = re.compile(r"[0-3]{1,512}")
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """The part of an iteration that is still to be searched."""
+
+    bound: int
+    inverse: bool
+    paths: Array
+
+
+class Checkpoint:
+    """Making one restores the run from the file, or starts the file, so that a bad path fails at once."""
+
+    def __init__(self, path: PathLike, run: Run) -> None:
+        if not isinstance(path, str | os.PathLike):
+            raise InvalidOptionError(f"checkpoint must be a path, not {brief(path)}")
+        self._path, self._run = Path(path), run
+        self._saved = _clock.now()
+        self.unfinished: Unfinished | None = None
+        if self._path.exists():
+            self._restore(self._read())
+        else:
+            self.save(None)
+
+    def is_due(self) -> bool:
+        return _clock.now() - self._saved >= SAVE_EVERY
+
+    def save(self, unfinished: Unfinished | None) -> None:
+        run = self._run
+        state = {
+            **self._identity(),
+            "lower_bound": run.lower_bound,
+            "best": None if run.best is None else str(run.best),
+            "iteration": unfinished
+            and {
+                "bound": unfinished.bound,
+                "inverse": unfinished.inverse,
+                "subtrees": _digits(unfinished.paths),
+            },
+        }
+        document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(state), "state": state}
+        with replacing(self._path) as file:
+            file.write(json.dumps(document).encode() + b"\n")
+        self._saved = _clock.now()
+
+    def _identity(self) -> dict[str, Any]:
+        return {"board": self._run.board.tiles.tolist(), "goal": self._run.board.goal.tiles.tolist()}
+
+    def _refusal(self, cause: str) -> FileFormatError:
+        return FileFormatError(
+            f"{self._path} {cause}. It was left as it is; to start afresh, use another path"
+        )
+
+    def _read(self) -> dict[str, Any]:
+        if not self._path.is_file():
+            raise self._refusal("is not a file")
+        with self._path.open("rb") as file:
+            data = file.read(_MAX_BYTES)
+        try:
+            document = json.loads(data)
+        except (ValueError, RecursionError):
+            raise self._refusal("is damaged, or is not a checkpoint") from None
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise self._refusal("is not a checkpoint")
+        if document.get("version") != VERSION:
+            raise self._refusal(
+                f"has version {brief(document.get('version'))}, and this release reads {VERSION}"
+            )
+        state = document.get("state")
+        if not isinstance(state, dict) or document.get("checksum") != _checksum(state):
+            raise self._refusal("is damaged: its checksum does not match")
+        if any(state.get(key) != value for key, value in self._identity().items()):
+            raise self._refusal("belongs to another board or goal")
+        return state
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        try:
+            lower_bound, iteration = _natural(state["lower_bound"]), state["iteration"]
+            best = None if state["best"] is None else Moves(state["best"])
+            if best is not None and (len(best) < lower_bound or not self._run.board.apply(best).is_solved()):
+                raise ValueError
+            if iteration is not None:
+                paths = _paths(iteration["subtrees"])
+                self.unfinished = Unfinished(
+                    _natural(iteration["bound"]), iteration["inverse"] is True, paths
+                )
+        except (KeyError, TypeError, ValueError):
+            raise self._refusal("is damaged: its contents do not fit together") from None
+        self._run.prove(lower_bound)
+        if best is not None:
+            self._run.offer(best)
+
+
+def _checksum(state: dict[str, Any]) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(state, sort_keys=True).encode())
+
+
+def _natural(value: object) -> int:
+    if type(value) is not int or not 0 <= value < 2**31:
+        raise ValueError
+    return value
+
+
+def _digits(paths: Array) -> str:
+    """The subtrees, with a space after each."""
+    padded = np.pad(paths, ((0, 0), (0, 1)), constant_values=END) + np.uint8(ord("0"))
+    keep = np.ones(padded.shape, np.bool_)
+    keep[:, :-1] = paths != END
+    padded[:, -1] = ord(" ")
+    return str(padded[keep].tobytes().decode())
+
+
+def _paths(digits: str) -> Array:
+    subtrees = str.split(digits)
+    if len(subtrees) > _MAX_SUBTREES or not all(map(_SUBTREE.fullmatch, subtrees)):
+        raise ValueError
+    width = max(map(len, subtrees), default=1)
+    text = "".join(subtree.ljust(width, str(END)) for subtree in subtrees)
+    return (np.frombuffer(text.encode(), np.uint8) - np.uint8(ord("0"))).reshape(-1, width)

@@ -1,0 +1,120 @@
+"""Solve many boards, each on a thread or a worker of its own."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from slidepuzzle import _clock
+from slidepuzzle._options import as_count, as_number, as_threads, brief
+from slidepuzzle._threads import run_on_threads
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidBoardError, PuzzleError
+from slidepuzzle.search.limits import Reporter, Run, require_solvable
+from slidepuzzle.search.remote import check_executor, results
+from slidepuzzle.search.solution import Progress, ProgressCallback, Solution
+from slidepuzzle.search.solve import check_optimal, pursue
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+class _Options(NamedTuple):
+    optimal: bool | None
+    time_limit: float | None
+    node_limit: int | None
+    threads: int
+
+
+def solve_many(
+    boards: Iterable[Board],
+    *,
+    optimal: bool | None = None,
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+    executor: Executor | None = None,
+) -> list[Solution]:
+    """Solve boards side by side, and return the solutions in the same order.
+
+    The options are those of :func:`solve`, and the limits hold for each board. All boards are checked
+    before any is searched. ``progress`` is told the share of the boards that is done, and the sums of
+    their lengths and bounds. With an ``executor``, each board is one task, which uses one thread unless
+    ``threads`` says otherwise.
+    """
+    if not isinstance(boards, Iterable):
+        raise InvalidBoardError(f"expected boards in a list or other iterable, not {brief(boards)}")
+    boards = list(boards)
+    for index, board in enumerate(boards):
+        try:
+            require_solvable(board)
+        except PuzzleError as error:
+            raise type(error)(f"boards[{index}]: {error}") from None
+    check_optimal(optimal)
+    check_executor(executor)
+    cores = as_threads(threads)
+    options = _Options(
+        optimal,
+        None if time_limit is None else as_number("time_limit", time_limit),
+        None if node_limit is None else as_count("node_limit", node_limit, least=0),
+        (threads or 1) if executor else max(1, cores // max(len(boards), 1)),
+    )
+    solved: dict[int, Solution] = {}
+    tick = _ticker(Reporter(progress), solved, len(boards))
+    if executor is not None:
+        tasks = ((board, options) for board in boards)
+        with contextlib.closing(results(executor, _solve_task, tasks, tick)) as reports:
+            for index, solution in reports:
+                solved[index] = solution
+    else:
+        _on_threads(boards, options, min(cores, len(boards)), solved, tick)
+    return [solved[index] for index in range(len(boards))]
+
+
+def _solve_task(task: tuple[Board, _Options], stop: threading.Event | None = None) -> Solution:
+    board, options = task
+    run = Run(board, time_limit=options.time_limit, node_limit=options.node_limit, stop=stop)
+    pursue(run, optimal=options.optimal, threads=options.threads)
+    return run.solution()
+
+
+def _on_threads(
+    boards: list[Board], options: _Options, count: int, solved: dict[int, Solution], tick: Callable[[], None]
+) -> None:
+    waiting, lock = enumerate(boards), threading.Lock()
+
+    def work(number: int, stop: threading.Event) -> None:
+        while number and not stop.is_set():  # the calling thread only reports progress
+            with lock:
+                entry = next(waiting, None)
+            if entry is None:
+                return
+            solved[entry[0]] = _solve_task((entry[1], options), stop)
+
+    run_on_threads(count + 1, work, tick)
+
+
+def _ticker(reporter: Reporter, solved: dict[int, Solution], total: int) -> Callable[[], None]:
+    began = _clock.now()
+
+    def tick() -> None:
+        if reporter.is_due():
+            done, seconds = list(solved.copy().values()), _clock.now() - began
+            expanded = sum(solution.stats.expanded for solution in done)
+            reporter.send(
+                Progress(
+                    phase="search",
+                    lower_bound=sum(solution.lower_bound for solution in done),
+                    best_length=sum(solution.length for solution in done) if done else None,
+                    expanded=expanded,
+                    seconds=seconds,
+                    nodes_per_second=expanded / seconds,
+                    fraction=len(done) / total,
+                    seconds_left=seconds * (total / len(done) - 1) if done else None,
+                )
+            )
+
+    return tick

@@ -1,0 +1,152 @@
+"""The search tree of one board under pattern databases: the arrays behind its two kernels."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import numpy as np
+
+from slidepuzzle._kernels import pattern_batch, pattern_opening, pattern_sample, pattern_subtrees
+from slidepuzzle._kernels.intrinsics import BLOCK
+from slidepuzzle._kernels.pattern_batch import LABELS_AT, MAX_CANDIDATES, RECORD_WORDS, Batch
+from slidepuzzle._kernels.pattern_opening import MAX_DEPTH, Arena, search_opening
+from slidepuzzle._kernels.pattern_subtrees import Pool, search_subtrees
+from slidepuzzle._layout import END
+from slidepuzzle._options import Array
+from slidepuzzle.tables.views import Views
+
+ARENA_BYTES = 32 << 20
+SLICE = 100_000
+_POOL_SLOTS = 4 * pattern_subtrees.BATCH * MAX_DEPTH // 2
+_IDLE_AT_MOST = 4
+
+
+class Meter(Protocol):
+    """The part of a ``Run`` that a search of the tree needs."""
+
+    def allowance(self, nodes: int) -> int: ...
+    def spend(self, expanded: int, generated: int) -> None: ...
+
+
+class Tree:
+    """Scratch memory for one thread. ``open`` starts a board; ``search`` takes any subtrees of that board."""
+
+    def __init__(self, views: Views, automaton: Array, memory: _Memory) -> None:
+        self.views, self.automaton, self._memory = views, automaton, memory
+        states_at = _round_up(LABELS_AT + views.geometry.cells, 8)
+        node_bytes = _round_up(states_at + 8 * views.slots, BLOCK)
+        offsets = np.array([-views.geometry.columns, -1, 1, views.geometry.columns], np.int64)
+        self._batch = Batch(views.lanes, automaton, *memory.scratch, offsets, states_at, node_bytes)
+        self._arena = memory.arena
+        self.capacity = ARENA_BYTES // node_bytes - MAX_CANDIDATES
+
+    @property
+    def bound(self) -> int:
+        """After ``open``: no solution is shorter than this."""
+        return int(self._arena.counters.item(pattern_opening.BOUND))
+
+    def open(self, labels: Array, room: int, meter: Meter, pause: Callable[[], None]) -> Array | None:
+        """Search best first. Return an optimal solution's directions, or None once ``room`` nodes are kept."""
+        counters, room = self._arena.counters, min(room, self.capacity)
+        counters[pattern_opening.TAIL] = 0
+        while True:
+            result = search_opening(self._batch, self._arena, labels, room, meter.allowance(SLICE))
+            meter.spend(counters.item(pattern_opening.EXPANDED), counters.item(pattern_opening.GENERATED))
+            if result != pattern_opening.PAUSED:
+                return None if result == pattern_opening.FULL else self._arena.path[:result].copy()
+            pause()
+
+    def frontier(self) -> Array:
+        """After an ``open`` that ran out of room: subtrees that together hold all that is left, deepest first."""
+        arena, size = self._arena, self._batch.node_bytes
+        head, tail, seeds, refused = arena.counters[pattern_opening.HEAD :].tolist()
+        blocks = arena.nodes.view(np.int32).reshape(-1, BLOCK // 4)
+        parents = blocks[:, pattern_batch.LINK]
+        moves = np.concatenate([arena.seeds[:seeds], arena.refused[:refused]]) - arena.nodes.ctypes.data
+        links = np.concatenate(
+            [moves // BLOCK << 2 | moves & 3, parents[np.arange(head, tail) * size // BLOCK]]
+        )
+        depths = blocks.view(np.int64)[links >> 2, pattern_batch.COSTS] >> pattern_batch.DEPTH_AT
+        order = np.argsort(-depths, kind="stable")
+        links, depths = links[order], depths[order]
+        paths = np.full((len(links), depths[0] + 1), END, np.uint8)
+        for depth in range(depths[0], -1, -1):
+            count = np.count_nonzero(depths >= depth)
+            paths[:count, depth] = links[:count] & 3
+            links[:count] = parents[links[:count] >> 2]
+        return paths
+
+    def root(self, labels: Array) -> Array:
+        """The node of a board, for ``search``."""
+        self._arena.counters[pattern_opening.TAIL] = 0
+        search_opening(self._batch, self._arena, labels, 0, 0)
+        return self._arena.nodes[: self._batch.node_bytes].copy()
+
+    def estimate(self, root: Array, bound: int, population: int) -> float:
+        """About how many nodes a whole iteration expands, from a sample of this many at each depth."""
+        population = min(population, self.capacity // (2 * pattern_sample.ROOM))
+        weights = self._arena.seeds[: 2 * pattern_sample.ROOM * population].view(np.float64)
+        return pattern_sample.estimate_tree(self._batch, root, self._arena.nodes, weights, bound)
+
+    def search(
+        self, root: Array, paths: Array, bound: int, meter: Meter, pause: Callable[[], None]
+    ) -> int | None:
+        """Search depth first. Return the index of a subtree that holds a solution within ``bound``, if any."""
+        size = self._batch.node_bytes
+        slots = min(_POOL_SLOTS, self.capacity)
+        free = self._arena.seeds[: slots + MAX_CANDIDATES]
+        free[:slots] = self._arena.nodes.ctypes.data + size * np.arange(slots)[::-1]
+        counters = np.zeros(pattern_subtrees.COUNTERS, np.int64)
+        counters[pattern_subtrees.FREE] = slots
+        pool = Pool(root, self._arena.refused, free, counters)
+        while True:
+            result = search_subtrees(self._batch, pool, paths, bound, meter.allowance(SLICE))
+            meter.spend(counters.item(pattern_subtrees.EXPANDED), counters.item(pattern_subtrees.GENERATED))
+            if result == pattern_subtrees.OVERFLOW:
+                raise MemoryError("the search's stack overflowed")
+            if result != pattern_subtrees.PAUSED:
+                return None if result == pattern_subtrees.EXHAUSTED else result
+            pause()
+
+    def compile(self, labels: Array, meter: Meter) -> None:
+        """Call each kernel once, with nothing to do."""
+        root = self.root(labels)
+        self.estimate(root, 0, 8)
+        self.search(root, np.empty((0, 1), np.uint8), 0, meter, lambda: None)
+
+
+class _Memory:
+    """Arrays that are reused from search to search. Only the pages that a search touches cost anything."""
+
+    def __init__(self) -> None:
+        nodes = np.empty(ARENA_BYTES + 64, np.uint8)
+        nodes = nodes[-nodes.ctypes.data % 64 :][:ARENA_BYTES]
+        refused, seeds = (np.empty(3 * ARENA_BYTES // (2 * BLOCK), np.int64) for _ in range(2))
+        ranks, path = np.empty(MAX_DEPTH, np.int64), np.empty(MAX_DEPTH, np.uint8)
+        self.arena = Arena(nodes, refused, seeds, ranks, path, np.zeros(pattern_opening.COUNTERS, np.int64))
+        self.scratch = tuple(np.empty(MAX_CANDIDATES * words + 4, np.int64) for words in (1, 1, RECORD_WORDS))
+
+
+_idle: list[Tree] = []
+
+
+@contextlib.contextmanager
+def borrow(views: Views, automaton: Array) -> Iterator[Tree]:
+    """A tree that no other thread uses."""
+    try:
+        tree = _idle.pop()
+    except IndexError:
+        tree = Tree(views, automaton, _Memory())
+    if tree.views is not views or tree.automaton is not automaton:
+        tree = Tree(views, automaton, tree._memory)
+    try:
+        yield tree
+    finally:
+        if len(_idle) < _IDLE_AT_MOST:
+            _idle.append(tree)
+
+
+def _round_up(size: int, unit: int) -> int:
+    return -(-size // unit) * unit
