@@ -9,6 +9,9 @@ A node is a row of int64, and node 0 stands for none::
 A shorter way to a known board makes a new node and marks the old one stale, so no heuristic has to be
 consistent. There are no parent links: a parent is found by taking the move back. A slot of the hash
 table holds a node under the table's mask, and more bits of the hash above it. A bucket is a stack.
+
+Nodes are expanded in bursts: one pass takes them from the queue and lists their children, and the next
+looks the children up, so that the cache misses of the hash table overlap.
 """
 
 from __future__ import annotations
@@ -17,9 +20,17 @@ from typing import NamedTuple
 
 from numpy import inf, int64
 
-from slidepuzzle._kernels.intrinsics import Pointer, address_of, int64_at, prefetch, raw
+from slidepuzzle._kernels.intrinsics import Pointer, address_of, int32_at, int64_at, lowest_bit, prefetch, raw
 from slidepuzzle._kernels.jit import inline, kernel
-from slidepuzzle._kernels.terms import MANHATTAN, WORD, Terms, jitted_value, tile_distance, update
+from slidepuzzle._kernels.terms import (
+    MANHATTAN,
+    WORD,
+    Terms,
+    closing_moves,
+    jitted_value,
+    tile_distance,
+    update,
+)
 from slidepuzzle._options import Array
 
 HEAD, BOARD = 0, 1
@@ -30,8 +41,11 @@ SLOT_MASK = (1 << 31) - 1
 MIXER = 0x2545F4914F6CDD1D
 NO_LIMIT = 1 << 62
 
-# Registers. No bucket below LOWEST holds a node; every node below HIGHEST was once out of the queue.
+# Registers. No bucket below LOWEST holds a node; the buckets below HIGHEST were once all empty.
 COUNT, ROOM, LOWEST, HIGHEST, ASKED, GOAL, EXPANDED, GENERATED, REGISTERS = range(9)
+
+# A child that is listed. PLACE is its parent's row of ``labels``, and BLANK its parent's blank.
+PARENT, PLACE, BLANK, DIRECTION, DISTANCE, HASH, CHILD_BOARD = range(7)
 
 FOUND, PAUSED, FULL, ASKING = range(4)
 """Why the kernel stopped. ASKING: Python must raise ``asked_values`` to those of the user's functions."""
@@ -48,12 +62,16 @@ class Graph(NamedTuple):
     """The bit at which each cell's label starts."""
     move_cost: float
     value_cost: float
-    """A node's bucket is ``moves * move_cost + value * value_cost``."""
+    tie_limit: float
+    """A node's bucket is ``moves * move_cost + value * value_cost + min(value, tie_limit)``."""
+    level_mask: int
+    """The buckets of a burst differ only in these bits."""
+    ramp: int
+    """A burst grows by one for every ``1 << ramp`` nodes, so small searches keep the strict order."""
     labels: Array
+    """A row for each node of a burst."""
     state: Array
     children: Array
-    """A packed board for each direction."""
-    batch: int
     asked_nodes: Array
     asked_labels: Array
     asked_values: Array
@@ -70,8 +88,15 @@ def board_of(graph: Graph, node: int) -> Pointer:
 
 
 @inline
-def child_board(graph: Graph, direction: int) -> Pointer:
-    return int64_at(address_of(graph.children) + WORD * direction * graph.words)
+def child_at(graph: Graph, index: int) -> tuple[Pointer, Pointer]:
+    """A listed child, and its packed board."""
+    address = address_of(graph.children) + index * graph.children.strides[0]
+    return int64_at(address), int64_at(address + WORD * CHILD_BOARD)
+
+
+@inline
+def labels_at(graph: Graph, place: int) -> Pointer:
+    return int32_at(address_of(graph.labels) + place * graph.labels.strides[0])
 
 
 @inline
@@ -115,11 +140,11 @@ def pack_move(graph: Graph, board: Pointer, child: Pointer, blank: int, source: 
 
 
 @inline
-def unpack(graph: Graph, terms: Terms, board: Pointer) -> tuple[int, int]:
+def unpack(graph: Graph, terms: Terms, board: Pointer, labels: Pointer) -> tuple[int, int]:
     """Fill ``labels``, and return the blank's cell and the Manhattan distance."""
     blank = manhattan = 0
-    for cell in range(graph.labels.size):
-        raw(graph.labels)[cell] = label = label_at(graph, board, cell)
+    for cell in range(graph.position.size):
+        labels[cell] = label = label_at(graph, board, cell)
         manhattan += tile_distance(terms, label, cell)
         blank += cell * (label == terms.home)
     return blank, manhattan - tile_distance(terms, terms.home, blank)
@@ -128,7 +153,7 @@ def unpack(graph: Graph, terms: Terms, board: Pointer) -> tuple[int, int]:
 @inline
 def push(graph: Graph, node: int, value: float) -> None:
     row, buckets = node_at(graph, node), raw(graph.buckets)
-    cost = (row[HEAD] >> MOVES_AT) * graph.move_cost + value * graph.value_cost
+    cost = (row[HEAD] >> MOVES_AT) * graph.move_cost + value * graph.value_cost + min(value, graph.tie_limit)
     bucket = int64(min(cost, graph.buckets.size - 1.0))
     row[HEAD] |= buckets[bucket]
     buckets[bucket] = node
@@ -152,10 +177,33 @@ def peek(graph: Graph) -> int:
 
 
 @inline
-def add_child(graph: Graph, direction: int, moves: int) -> int:
-    """A new node for the packed child; or 0, if its board is known at no more moves."""
-    board, slots, mask = child_board(graph, direction), raw(graph.slots), graph.slots.size - 1
-    hashed = hash_of(graph, board)
+def list_children(
+    graph: Graph, terms: Terms, node: int, place: int, blank: int, manhattan: int, count: int
+) -> int:
+    """Append the children of a node but for its parent, and return the new length of the list."""
+    beside, head = raw(terms.neighbours), node_at(graph, node)[HEAD]
+    closing, allowed = closing_moves(terms, labels_at(graph, place), blank), 0
+    for direction in range(4):
+        allowed |= int64(beside[blank * 4 + direction] >= 0) << direction
+    allowed &= ~(int64(head >> MOVES_AT > 0) << 3 - (head >> DIRECTION_AT & 3))
+    while allowed:
+        direction = lowest_bit(allowed)
+        allowed &= allowed - 1
+        child, board = child_at(graph, count)
+        pack_move(graph, board_of(graph, node), board, blank, beside[blank * 4 + direction])
+        child[PARENT], child[PLACE], child[BLANK], child[DIRECTION] = node, place, blank, direction
+        child[DISTANCE] = manhattan + 1 - 2 * (closing >> direction & 1)
+        child[HASH] = hash_of(graph, board)
+        prefetch(address_of(graph.slots) + 4 * (child[HASH] & graph.slots.size - 1))
+        count += 1
+    return count
+
+
+@inline
+def add_child(graph: Graph, child: Pointer, board: Pointer) -> int:
+    """A new node for a listed child; or 0, if its board is known at no more moves."""
+    slots, mask, hashed = raw(graph.slots), graph.slots.size - 1, child[HASH]
+    moves = (node_at(graph, child[PARENT])[HEAD] >> MOVES_AT) + 1
     slot = find_slot(graph, board, hashed)
     if slots[slot]:
         known = node_at(graph, slots[slot] & mask)
@@ -166,59 +214,59 @@ def add_child(graph: Graph, direction: int, moves: int) -> int:
     raw(graph.registers)[COUNT] = node + 1
     slots[slot] = hashed & ~mask | node
     row = node_at(graph, node)
-    row[HEAD] = moves << MOVES_AT | direction << DIRECTION_AT
+    row[HEAD] = moves << MOVES_AT | child[DIRECTION] << DIRECTION_AT
     for word in range(graph.words):
         row[BOARD + word] = board[word]
     return node
 
 
 @inline
-def rate_child(graph: Graph, terms: Terms, parent: int, node: int, blank: int, direction: int) -> None:
-    """Queue the node whose board is in ``labels``, or leave it for Python to rate."""
-    labels, state = raw(graph.labels), raw(graph.state)
-    value = float(state[MANHATTAN] if terms.manhattan else 0)
-    if terms.width > 1:
-        for word in range(1, terms.width):
-            state[word] = node_at(graph, parent)[graph.words + word]
-        value = float(update(terms, labels, state, blank, direction, NO_LIMIT))
-        for word in range(1, terms.width):
-            node_at(graph, node)[graph.words + word] = state[word]
+def rate_child(graph: Graph, terms: Terms, child: Pointer, node: int) -> None:
+    """Queue a new node, or leave it for Python to rate."""
+    labels, state, blank = labels_at(graph, child[PLACE]), raw(graph.state), child[BLANK]
+    source = raw(terms.neighbours)[blank * 4 + child[DIRECTION]]
+    labels[blank], labels[source] = labels[source], terms.home
+    state[MANHATTAN] = child[DISTANCE]
+    for word in range(1, terms.width):
+        state[word] = node_at(graph, child[PARENT])[graph.words + word]
+    value = float(update(terms, labels, state, blank, child[DIRECTION], NO_LIMIT))
+    for word in range(1, terms.width):
+        node_at(graph, node)[graph.words + word] = state[word]
     estimate = 0.0
-    if state[MANHATTAN]:
+    if child[DISTANCE]:
         estimate = inf if terms.in_python else jitted_value(terms, labels)
     if estimate < inf:
         push(graph, node, max(value, estimate))
-        return
-    asked = graph.registers[ASKED]
-    graph.asked_nodes[asked], graph.asked_values[asked] = node, value
-    for cell in range(graph.labels.size):
-        graph.asked_labels[asked, cell] = labels[cell]
-    graph.registers[ASKED] = asked + 1
+    else:
+        asked = graph.registers[ASKED]
+        graph.asked_nodes[asked], graph.asked_values[asked] = node, value
+        for cell in range(graph.position.size):
+            graph.asked_labels[asked, cell] = labels[cell]
+        graph.registers[ASKED] = asked + 1
+    labels[blank], labels[source] = terms.home, labels[blank]
 
 
 @inline
-def expand(graph: Graph, terms: Terms, node: int, blank: int, manhattan: int) -> int:
-    """Add the children of the node whose board is in ``labels``, and return how many it has."""
-    labels, beside, head = raw(graph.labels), raw(terms.neighbours), node_at(graph, node)[HEAD]
-    moves, children, count = head >> MOVES_AT, 0, 0
-    back = 3 - (head >> DIRECTION_AT & 3) if moves else -1
-    for direction in range(4):
-        if beside[blank * 4 + direction] >= 0 and direction != back:
-            child = child_board(graph, direction)
-            pack_move(graph, board_of(graph, node), child, blank, beside[blank * 4 + direction])
-            prefetch(address_of(graph.slots) + 4 * (hash_of(graph, child) & graph.slots.size - 1))
-            children, count = children << 2 | direction, count + 1
-    for number in range(count):
-        direction = children >> 2 * number & 3
-        added = add_child(graph, direction, moves + 1)
-        if added:
-            source = beside[blank * 4 + direction]
-            label = labels[source]
-            change = tile_distance(terms, label, blank) - tile_distance(terms, label, source)
-            raw(graph.state)[MANHATTAN] = manhattan + change
-            labels[blank], labels[source] = label, terms.home
-            rate_child(graph, terms, node, added, blank, direction)
-            labels[blank], labels[source] = terms.home, label
+def take_burst(graph: Graph, terms: Terms, size: int) -> int:
+    """List the children of up to ``size`` nodes, and return their number; -1 if the goal is the best node."""
+    registers, count, level = raw(graph.registers), 0, 0
+    for place in range(max(size, 1)):
+        node = peek(graph)
+        if place == 0:
+            level = registers[LOWEST] | graph.level_mask
+            registers[HIGHEST] = max(registers[HIGHEST], registers[LOWEST])
+        if not node or registers[LOWEST] > level:
+            break
+        blank, manhattan = unpack(graph, terms, board_of(graph, node), labels_at(graph, place))
+        if not manhattan and place == 0:
+            registers[GOAL] = node
+            return -1
+        if not manhattan or size <= 0:
+            break
+        raw(graph.buckets)[registers[LOWEST]] = following = node_at(graph, node)[HEAD] & NEXT_MASK
+        prefetch(address_of(graph.nodes) + following * graph.nodes.strides[0])
+        registers[EXPANDED] += 1
+        count = list_children(graph, terms, node, place, blank, manhattan, count)
     return count
 
 
@@ -229,23 +277,21 @@ def search(graph: Graph, terms: Terms, budget: int) -> int:
     for asked in range(registers[ASKED]):
         push(graph, graph.asked_nodes[asked], graph.asked_values[asked])
     registers[ASKED] = registers[EXPANDED] = registers[GENERATED] = 0
-    status = PAUSED
-    while registers[ASKED] < graph.batch:
-        node = peek(graph)
-        if not node:
-            break
-        if not registers[ASKED]:
-            registers[HIGHEST] = max(registers[HIGHEST], registers[LOWEST])
-        blank, manhattan = unpack(graph, terms, board_of(graph, node))
-        if not manhattan or registers[EXPANDED] == budget or registers[COUNT] + 4 > registers[ROOM]:
-            status = FOUND if not manhattan else PAUSED if registers[EXPANDED] == budget else FULL
-            registers[GOAL] = node
-            break
-        raw(graph.buckets)[registers[LOWEST]] = following = node_at(graph, node)[HEAD] & NEXT_MASK
-        prefetch(address_of(graph.nodes) + following * graph.nodes.strides[0])
-        registers[EXPANDED] += 1
-        registers[GENERATED] += expand(graph, terms, node, blank, manhattan)
-    return ASKING if registers[ASKED] else status
+    while not registers[ASKED]:
+        wanted = min(len(graph.labels), 1 + (registers[COUNT] >> graph.ramp))
+        left, room = budget - registers[EXPANDED], (registers[ROOM] - registers[COUNT]) // 4
+        count = take_burst(graph, terms, min(wanted, left, room))
+        if count <= 0:
+            return FOUND if count else FULL if left else PAUSED
+        registers[GENERATED] += count
+        for index in range(count):
+            child, board = child_at(graph, index)
+            node = add_child(graph, child, board)
+            if node and terms.only_manhattan:
+                push(graph, node, float(child[DISTANCE]))
+            elif node:
+                rate_child(graph, terms, child, node)
+    return ASKING
 
 
 @kernel
@@ -267,7 +313,7 @@ def enter(graph: Graph, first: int, stop: int) -> int:
 @kernel
 def trace(graph: Graph, terms: Terms, directions: Array) -> int:
     """Write the directions that led to the goal, last first, and return their number."""
-    node, blank, length, parent = graph.registers[GOAL], terms.home, 0, child_board(graph, 0)
+    node, blank, length, parent = graph.registers[GOAL], terms.home, 0, child_at(graph, 0)[1]
     while node_at(graph, node)[HEAD] >> MOVES_AT:
         directions[length] = direction = node_at(graph, node)[HEAD] >> DIRECTION_AT & 3
         source = int64(terms.neighbours[blank, 3 - direction])

@@ -85,7 +85,6 @@ def walk(stack: Stack, terms: Terms, expand: bool, budget: int) -> int:
     registers, labels, stride = stack.registers, raw(stack.labels), stack.frames.strides[0]
     depth, floor, ceiling, bound = registers[DEPTH], registers[FLOOR], registers[CEILING], registers[BOUND]
     overflow, expanded, generated = registers[OVERFLOW], 0, 0
-    only_manhattan = terms.manhattan and terms.width == 1 and not (terms.in_python or terms.callbacks.size)
     top = address_of(stack.frames) + depth * stride
     while True:
         frame = int64_at(top)
@@ -106,7 +105,7 @@ def walk(stack: Stack, terms: Terms, expand: bool, budget: int) -> int:
             break
         push_child(stack, terms, frame, int64_at(top + stride))
         depth, top, expand = depth + 1, top + stride, True
-        if not only_manhattan:
+        if not terms.only_manhattan:
             value = child_value(stack, terms, top - stride, top, bound - depth)
             if value < 0:
                 status = ASKING

@@ -36,6 +36,7 @@ class Terms(NamedTuple):
     width: int
     """The words of the state, up to the last one in use."""
     manhattan: bool
+    only_manhattan: bool
     conflicts: bool
     misplaced: bool
     row_walk: Array
@@ -215,7 +216,7 @@ def measure(terms: Terms, boards: Array, state: Array, values: Array) -> int:
 
 @kernel
 def measure_views(lanes: Array, boards: Array, state: Array, values: Array) -> int:
-    """As ``measure``, for the pattern databases. Returns the index of a board that they find unsolvable, or -1."""
+    """As ``measure``, for pattern databases. Returns the index of a board found unsolvable, or -1."""
     groups = int64_at(address_of(state) + WORD * (VIEW_SUMS + lanes.shape[0]))
     for index in range(len(boards)):
         if not locate(lanes, int32_at(address_of(boards) + index * boards.strides[0]), groups):

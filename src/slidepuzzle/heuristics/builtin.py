@@ -24,14 +24,14 @@ linear_conflict: Heuristic = ClassicHeuristic(Classic.LINEAR_CONFLICT)
 """Manhattan, plus 2 for each of the fewest tiles that must leave a row or column to let the others pass."""
 
 walking_distance: Heuristic = ClassicHeuristic(Classic.WALKING_DISTANCE)
-"""The moves that sort the tiles into their rows, plus those for columns. Up to 16 cells, and sides up to 6."""
+"""The moves that sort the tiles into rows, plus those for columns. Up to 16 cells and sides of 6."""
 
 
 class PatternDatabase(Heuristic):
     """Additive pattern databases that keep track of the blank. Tables are built at first use, and cached.
 
-    :param partition: ``"5-5-5"``, ``"6-6-3"`` or ``"7-8"`` for 4x4, ``"6-6-6-6"`` for 5x5, or lists of up to 8
-        tiles that hold every tile once. The default suits any shape of up to 25 cells.
+    :param partition: ``"5-5-5"``, ``"6-6-3"`` or ``"7-8"`` for 4x4, ``"6-6-6-6"`` for 5x5, or lists of up
+        to 8 tiles that hold every tile once. The default suits any shape of up to 25 cells.
     :param reflect: also look up the board's mirror image, where the goal has one, and take the larger value.
     """
 

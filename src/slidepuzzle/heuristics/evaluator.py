@@ -70,6 +70,7 @@ class Evaluator:
             neighbours=neighbours(self._geometry.rows, self._geometry.columns),
             width=width,
             manhattan=self.recipe.covers_manhattan,
+            only_manhattan=self.recipe == Recipe(self.recipe.goal, frozenset([Classic.MANHATTAN])),
             conflicts=conflicts,
             misplaced=misplaced,
             row_walk=self._walks[0],

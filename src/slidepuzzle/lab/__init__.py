@@ -1,5 +1,22 @@
 """The heuristics lab: check a heuristic, and compare it with others on the standard suites."""
 
+from slidepuzzle.lab.comparison import compare
+from slidepuzzle.lab.labelled import training_data
+from slidepuzzle.lab.report import Report
+from slidepuzzle.lab.rows import Row, Summary
 from slidepuzzle.lab.suites import Suite, random_suite, read_suite, suite
+from slidepuzzle.lab.verification import Verdict, verify
 
-__all__ = ["Suite", "random_suite", "read_suite", "suite"]
+__all__ = [
+    "Report",
+    "Row",
+    "Suite",
+    "Summary",
+    "Verdict",
+    "compare",
+    "random_suite",
+    "read_suite",
+    "suite",
+    "training_data",
+    "verify",
+]

@@ -22,7 +22,8 @@ from slidepuzzle._options import (
 )
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidBoardError, InvalidOptionError
-from slidepuzzle.heuristics.functions import tiles_of
+from slidepuzzle.formats.reader import read_boards
+from slidepuzzle.lab.labelled import every_board
 
 _PUBLISHED_SIDES = {"korf100": 4, "antipodes17": 4, "korf_felner50": 5}
 SUITE_NAMES = ("8-puzzle", *_PUBLISHED_SIDES)
@@ -107,12 +108,8 @@ def suite(name: str, *, per_depth: int | None = None, rng: RngLike = 0) -> Suite
     limit = None if per_depth is None else as_count("per_depth", per_depth)
     generator = as_rng(rng)
     if as_choice("the suite", name, SUITE_NAMES) == "8-puzzle":
-        from slidepuzzle.tables.exact import exact_table
-
         goal = as_goal(None, (3, 3))
-        table = exact_table(goal.frame.geometry)
-        tiles = tiles_of(np.concatenate([table.layer(depth) for depth in range(len(table.counts))]), goal)
-        lengths = np.repeat(np.arange(len(table.counts)), table.counts)
+        tiles, lengths = every_board(goal)
         numbers = np.arange(1, len(tiles) + 1)
     else:
         goal = as_goal("blank-first", as_shape(_PUBLISHED_SIDES[name]))
@@ -136,6 +133,4 @@ def random_suite(shape: ShapeLike, count: int, *, goal: GoalLike = None, rng: Rn
 
 def read_suite(path: PathLike, *, shape: ShapeLike | None = None, goal: GoalLike = None) -> Suite:
     """The boards of a file, in any form that :func:`slidepuzzle.read_boards` takes."""
-    from slidepuzzle.formats.reader import read_boards
-
     return Suite(read_boards(path, shape=shape, goal=goal), name=os.path.basename(path))

@@ -20,7 +20,7 @@ _SPLIT_DEPTH = 10
 
 
 class Deepening:
-    """The iterations of one search. ``textbook`` takes each bound as it comes, and counts nodes as Korf did."""
+    """The iterations of one search. ``textbook`` takes bounds as they come, and counts as Korf did."""
 
     def __init__(self, start: Start, pruning_depth: int, *, textbook: bool = False) -> None:
         self._start, self._run, self._textbook = start, start.run, textbook

@@ -13,9 +13,12 @@ from slidepuzzle.search.informed import Pace, Start
 
 _BUCKETS = 1 << 18
 _BUCKETS_A_MOVE = 64
-_BATCH = 256
-"""The boards that a batched function gets at a time, once the queue has enough."""
-_FIRST_SLOTS = 1 << 10
+_BURST, _RAMP = 32, 12
+_BATCH = 128
+"""The nodes whose children a batched function gets at a time, once the queue has that many."""
+_FIRST_SLOTS = 1 << 9
+_LEAPING_SLOTS = 1 << 24
+"""Up to this size the hash table grows eightfold, and then twofold."""
 _MAX_NODES = 1 << 30
 _MAX_LOAD = 0.7
 _WORDS_A_SLICE = 1 << 18
@@ -38,7 +41,11 @@ class Frontier:
         # A power of two, so that whole costs stay exact; smaller where the values would not fit the buckets.
         scale = _BUCKETS / 16 / min(max(start.value, start.manhattan, 1), LARGEST)
         value_cost = min(float(_BUCKETS_A_MOVE), 2.0 ** math.floor(math.log2(scale)))
-        batch = _BATCH if start.evaluator.batched else 1
+        batched = start.evaluator.batched
+        burst = _BATCH if batched else _BURST
+        ties = (
+            int(max(value_cost, 1)) - 1 if weight == 1 else 0
+        )  # of equal costs, the lowest value goes first
         return k.Graph(
             nodes=_reserve(self._memory_limit, words + self._terms.width),
             slots=np.zeros(_FIRST_SLOTS, np.int32),
@@ -49,13 +56,15 @@ class Frontier:
             position=word * 64 + place * bits,
             move_cost=value_cost / weight,
             value_cost=value_cost,
-            labels=start.labels.copy(),
+            tie_limit=float(ties),
+            level_mask=_BUCKETS - 1 if batched else ties,
+            ramp=0 if batched else _RAMP,
+            labels=np.empty((burst, cells), np.int32),
             state=start.state.copy(),
-            children=np.zeros((4, words), np.int64),
-            batch=batch,
-            asked_nodes=np.zeros(batch + 3, np.int64),
-            asked_labels=np.zeros((batch + 3, cells), np.int32),
-            asked_values=np.zeros(batch + 3),
+            children=np.empty((4 * burst, k.CHILD_BOARD + words), np.int64),
+            asked_nodes=np.empty(4 * burst, np.int64),
+            asked_labels=np.empty((4 * burst, cells), np.int32),
+            asked_values=np.empty(4 * burst),
         )
 
     def _add_root(self) -> None:
@@ -74,8 +83,9 @@ class Frontier:
         counts = registers[k.EXPANDED : k.GENERATED + 1]
         while True:
             status = pace.slice(k.search, (self._graph, self._terms), counts)
-            # The queue always held a node of an optimal path, in a bucket no higher than that path's length.
-            self._start.prove(math.ceil(registers.item(k.HIGHEST) / self._graph.value_cost))
+            # The queue always held a node of an optimal path, and it cost no more than that path's length.
+            cost = registers.item(k.HIGHEST) - self._graph.tie_limit
+            self._start.prove(math.ceil(cost / self._graph.value_cost))
             if status == k.FOUND:
                 directions = np.empty(self._graph.nodes[registers[k.GOAL], k.HEAD] >> k.MOVES_AT, np.uint8)
                 return directions[: k.trace(self._graph, self._terms, directions)][::-1]
@@ -98,7 +108,7 @@ class Frontier:
 
     def _grow(self) -> None:
         registers, size = self._graph.registers, self._graph.slots.size
-        larger = max(2 * size, min(8 * size, 1 << 22), key=self._room)
+        larger = max(2 * size, min(8 * size, _LEAPING_SLOTS), key=self._room)
         if self._room(larger) <= registers[k.ROOM]:
             raise self._run.limit_error(
                 f"the memory limit of {self._memory_limit:,} bytes was reached (ida_star needs next to none)"

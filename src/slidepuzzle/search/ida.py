@@ -82,7 +82,7 @@ def optimal_solutions(
     chosen = or_default(heuristic, board._goal)
     if not chosen.admissible:
         raise InvalidOptionError(
-            "optimal solutions need an admissible heuristic; if yours is, use custom(function, admissible=True)"
+            "this needs an admissible heuristic; if yours is, pass custom(function, admissible=True)"
         )
     return _each_solution(run, chosen)
 

@@ -54,7 +54,7 @@ class Pace:
         self._nodes = 4
 
     def slice(self, kernel: Callable[..., int], arguments: tuple[object, ...], counts: Array) -> int:
-        """Run a kernel whose last argument is a budget, and which leaves (expanded, generated) in ``counts``."""
+        """Run a kernel that takes a budget last, and leaves (expanded, generated) in ``counts``."""
         began = _clock.now()
         status = kernel(*arguments, self._run.allowance(self._nodes))
         seconds = _clock.now() - began

@@ -37,7 +37,8 @@ def walking_tables(geometry: Geometry, tick: Tick) -> tuple[Array, Array]:
     if not fits(geometry):
         raise InvalidOptionError(
             f"the table for walking distance is too large on a board with sides {columns} and {rows}: it "
-            f"takes up to {MAX_CELLS} cells and sides up to {MAX_LINES}. Use linear_conflict or a PatternDatabase"
+            f"takes up to {MAX_CELLS} cells and sides up to {MAX_LINES}. "
+            "Use linear_conflict or a PatternDatabase"
         )
     by_row, by_column = (
         fetch("walking-{}x{}-{}".format(*axis), partial(_build, *axis), np.int32, tick)

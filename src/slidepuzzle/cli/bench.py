@@ -1,0 +1,182 @@
+"""``slidepuzzle bench``."""
+
+from __future__ import annotations
+
+import contextlib
+import errno
+import importlib
+import json
+import os
+import re
+import runpy
+import sys
+from collections.abc import Callable, Iterator
+
+import click
+
+from slidepuzzle import heuristics, lab
+from slidepuzzle._options import Shape, as_choice, brief, require_extra
+from slidepuzzle._storage import replacing
+from slidepuzzle.cli.common import SHAPE, goal_option, resolve_goal, shape_option
+from slidepuzzle.errors import InvalidOptionError
+from slidepuzzle.heuristics.base import as_heuristic
+from slidepuzzle.lab.suites import SUITE_NAMES
+from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS
+
+_CLASSICS = ("hamming", "manhattan", "linear_conflict", "walking_distance")
+_PLOT_FORMATS = ("png", "svg", "pdf")
+_RANDOM_BOARDS = 100
+_PER_DEPTH = 10
+_FILE = click.Path(dir_okay=False)
+
+
+@click.command("bench")
+@click.argument("source", metavar="[SUITE]", default="8-puzzle")
+@click.option(
+    "-H", "--heuristic", "names", multiple=True, metavar="NAME", help="A heuristic; may be repeated."
+)
+@click.option(
+    "-a", "--algorithm", "algorithms", multiple=True, metavar="NAME", help="An algorithm; likewise."
+)
+@click.option(
+    "--count", type=click.IntRange(1), metavar="N", help="Use the first N boards, or N random ones."
+)
+@click.option(
+    "--per-depth",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"Boards of each optimal length, or 0 for all.  [default: {_PER_DEPTH} of the 8-puzzle]",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="For samples and random boards.")
+@goal_option
+@shape_option
+@click.option("--time-limit", type=float, default=10, show_default=True, metavar="S", help="For each search.")
+@click.option("--node-limit", type=click.IntRange(0), metavar="N", help="Nodes that each search may expand.")
+@click.option("--threads", type=click.IntRange(1), default=1, metavar="N", help="Searches to run at a time.")
+@click.option("--checkpoint", type=_FILE, help="Keep finished rows in this JSON file, and go on from it.")
+@click.option(
+    "-o", "--output", type=_FILE, help="Save the report: as CSV if the name ends in .csv, else JSON."
+)
+@click.option("--plot", type=_FILE, help="Save the plots, as .png, .svg or .pdf.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each search.")
+def command(
+    *,
+    source: str,
+    names: tuple[str, ...],
+    algorithms: tuple[str, ...],
+    count: int | None,
+    per_depth: int | None,
+    seed: int,
+    goal: str | None,
+    shape: Shape | None,
+    time_limit: float,
+    node_limit: int | None,
+    threads: int,
+    checkpoint: str | None,
+    output: str | None,
+    plot: str | None,
+    as_json: bool,
+) -> None:
+    """Compare heuristics and algorithms on a suite of boards.
+
+    SUITE is 8-puzzle (the default), korf100, antipodes17, korf_felner50, a file of boards, or a shape such
+    as 3x4 for random boards.
+
+    Heuristics: hamming, manhattan, linear_conflict, walking_distance, pdb, a partition such as pdb:7-8, or
+    your own as FILE.py:NAME or MODULE:NAME. The default is manhattan, linear_conflict and pdb.
+
+    Algorithms: ida_star (the default), textbook, a_star, a_star:WEIGHT, beam_search, beam_search:WIDTH.
+    """
+    suite = _suite(source, count, per_depth, seed, goal, shape)
+    small = all(board.tiles.size <= MAX_DEFAULT_CELLS for board in suite)
+    chosen = [_heuristic(name) for name in names or ["manhattan", "linear_conflict"] + ["pdb"] * small]
+    _check_outputs(source, output, plot)
+    with _progress_bar() as progress:
+        report = lab.compare(
+            chosen,
+            suite,
+            algorithms=algorithms or "ida_star",
+            time_limit=time_limit,
+            node_limit=node_limit,
+            threads=threads,
+            progress=progress,
+            checkpoint=checkpoint,
+        )
+    if output:
+        report.save(output)
+    click.echo("\n".join(map(json.dumps, report.records())) if as_json else str(report))
+    if plot:
+        with replacing(plot) as file:
+            report.plot().savefig(file, format=_suffix(plot))
+
+
+def _suite(
+    source: str, count: int | None, per_depth: int | None, seed: int, goal: str | None, shape: Shape | None
+) -> lab.Suite:
+    if source in SUITE_NAMES:
+        if goal or shape:
+            raise click.UsageError(f"{source} has its own goal and shape")
+        if per_depth is None and source == "8-puzzle":
+            per_depth = _PER_DEPTH
+        return lab.suite(source, per_depth=per_depth or None, rng=seed)[:count]
+    if per_depth:
+        raise click.UsageError("--per-depth is for the standard suites, whose lengths are known")
+    if os.path.exists(source):
+        return lab.read_suite(source, shape=shape, goal=resolve_goal(goal, shape))[:count]
+    if not re.fullmatch(r"[0-9]+([xX][0-9]+)?", source):
+        raise InvalidOptionError(
+            f"{brief(source)} is not a file, a shape such as 3x4, or one of {', '.join(SUITE_NAMES)}"
+        )
+    size = SHAPE(source)
+    return lab.random_suite(size, count or _RANDOM_BOARDS, goal=resolve_goal(goal, size), rng=seed)
+
+
+def _heuristic(name: str) -> heuristics.Heuristic:
+    if (classic := name.replace("-", "_")) in _CLASSICS:
+        return as_heuristic(getattr(heuristics, classic))
+    place, _, member = name.rpartition(":")
+    if "pdb" in (name, place):
+        return heuristics.PatternDatabase(member if place else None)
+    if not place or (place.startswith(".") and not place.endswith(".py")):
+        raise InvalidOptionError(
+            f"unknown heuristic {brief(name)}; use {', '.join(_CLASSICS)}, pdb, pdb:PARTITION or FILE.py:NAME"
+        )
+    try:
+        found = runpy.run_path(place) if place.endswith(".py") else vars(importlib.import_module(place))
+    except ImportError as error:
+        raise InvalidOptionError(f"cannot import {brief(place)}: {error}") from None
+    if found.get(member) is None:
+        raise InvalidOptionError(f"{brief(place)} has nothing called {brief(member)}")
+    return as_heuristic(found[member])
+
+
+def _check_outputs(source: str, output: str | None, plot: str | None) -> None:
+    """Find out now, and not after the searches, whether the results can be kept."""
+    if plot:
+        as_choice("the suffix of --plot", _suffix(plot), _PLOT_FORMATS)
+        require_extra("matplotlib", "plot").use("agg")
+    for path in filter(None, (output, plot)):
+        folder = os.path.dirname(os.path.realpath(path))
+        if not os.access(folder, os.W_OK):
+            code = errno.EACCES if os.path.isdir(folder) else errno.ENOENT
+            raise OSError(code, os.strerror(code), path)
+        if os.path.realpath(path) == os.path.realpath(source):
+            raise click.UsageError("the suite's own file would be written over")
+
+
+def _suffix(path: str) -> str:
+    return os.path.splitext(path)[1][1:].lower()
+
+
+@contextlib.contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = "searches", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

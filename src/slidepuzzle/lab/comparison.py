@@ -1,0 +1,180 @@
+"""Heuristics by algorithms over a suite."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import Any, TypeVar
+
+from slidepuzzle import parity
+from slidepuzzle._goals import Goal
+from slidepuzzle._options import PathLike, as_count, as_number, as_threads, brief
+from slidepuzzle._threads import run_on_threads
+from slidepuzzle.board import Board
+from slidepuzzle.errors import InvalidOptionError, UnsolvableError
+from slidepuzzle.heuristics.base import Heuristic, HeuristicLike, as_heuristic
+from slidepuzzle.lab import suites
+from slidepuzzle.lab.journal import Journal
+from slidepuzzle.lab.report import Report
+from slidepuzzle.lab.suites import Suite
+from slidepuzzle.lab.trials import Algorithm, Trial, algorithm_name, as_algorithm
+from slidepuzzle.search.remote import check_executor, results
+
+T = TypeVar("T")
+
+
+class _Stopped(Exception):
+    """Ends a search whose comparison has failed or was interrupted."""
+
+
+def compare(
+    heuristics: HeuristicLike | Iterable[HeuristicLike] | Mapping[str, HeuristicLike],
+    suite: str | Iterable[Board],
+    *,
+    algorithms: str | Algorithm | Iterable[str | Algorithm] | Mapping[str, str | Algorithm] = "ida_star",
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    threads: int | None = 1,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    checkpoint: PathLike | None = None,
+) -> Report:
+    """Search every board of a suite with every heuristic and algorithm, each search on one thread.
+
+    :param heuristics: a list, or a dictionary that names them.
+    :param suite: a :class:`Suite`, the name of a standard one, or boards.
+    :param algorithms: ``"ida_star"``, ``"textbook"``, ``"a_star"`` or ``"beam_search"``; with a weight or
+        width, as in ``"a_star:1.5"`` and ``"beam_search:100"``; or a function that takes a board,
+        ``heuristic``, the limits and ``progress`` as they do. One, a list, or a dictionary that names them.
+    :param time_limit: seconds for each search. Compiling and tables do not count.
+    :param node_limit: the nodes that each search may expand.
+    :param threads: the searches to run at a time; None for all cores. More than one can disturb the timings.
+    :param executor: a :class:`concurrent.futures.Executor` to run the searches on, in place of threads.
+    :param progress: called with the searches done and their total, on the calling thread.
+    :param checkpoint: a JSON file that keeps the finished rows. The same call, or one with more heuristics,
+        algorithms or boards, goes on from it, and :meth:`Report.load` reads it.
+    """
+    boards = suites.suite(suite) if isinstance(suite, str) else suite
+    boards = boards if isinstance(boards, Suite) else Suite(boards)
+    thread_count = as_threads(threads)
+    if progress is not None and not callable(progress):
+        raise InvalidOptionError(f"progress must be a function of two arguments, not {brief(progress)}")
+    check_executor(executor)
+    seconds = math.inf if time_limit is None else as_number("time_limit", time_limit)
+    trials = _plan(
+        _named("heuristic", heuristics, as_heuristic, lambda heuristic: as_heuristic(heuristic).name),
+        _named("algorithm", algorithms, as_algorithm, algorithm_name),
+        boards,
+        seconds if seconds < math.inf else None,
+        None if node_limit is None else as_count("node_limit", node_limit, least=0),
+    )
+    journal = Journal(boards.name, trials, checkpoint)
+
+    def tick() -> None:
+        journal.save_if_due()
+        if progress is not None:
+            progress(len(journal), len(trials))
+
+    try:
+        tick()
+        if executor is None:
+            _run_on_threads(trials, journal, thread_count, tick)
+        else:
+            _run_on_executor(trials, journal, executor, tick)
+        tick()
+    finally:
+        journal.save()
+    return journal.report()
+
+
+def _named(kind: str, given: Any, convert: Callable[[Any], T], name_of: Callable[[Any], str]) -> dict[str, T]:
+    """Names that repeat get a number."""
+    if isinstance(given, Mapping):
+        pairs = [(str(name), item) for name, item in given.items()]
+    else:
+        items = [given] if isinstance(given, str) or not isinstance(given, Iterable) else given
+        pairs = [(name_of(item), item) for item in items]
+    if not pairs:
+        raise InvalidOptionError(f"there is no {kind} to compare")
+    named: dict[str, T] = {}
+    uses: Counter[str] = Counter()
+    for name, item in pairs:
+        unique = name
+        while unique in named:
+            uses[name] += 1
+            unique = f"{name} ({uses[name] + 1})"
+        named[unique] = convert(item)
+    return named
+
+
+def _plan(
+    heuristics: dict[str, Heuristic],
+    algorithms: dict[str, Algorithm],
+    suite: Suite,
+    time_limit: float | None,
+    node_limit: int | None,
+) -> list[Trial]:
+    if not suite:
+        raise InvalidOptionError("the suite has no boards")
+    for number, board in zip(suite.numbers, suite, strict=True):
+        if not board.is_solvable():
+            raise UnsolvableError(f"board {number} of the suite: {parity.explain(board)}")
+    trials: list[Trial] = []
+    for name, heuristic in heuristics.items():
+        values = [
+            value for _, boards in itertools.groupby(suite, _goal_of) for value in heuristic(list(boards))
+        ]
+        trials += (
+            Trial(
+                name, label, number, heuristic, algorithm, board, float(value), length, time_limit, node_limit
+            )
+            for label, algorithm in algorithms.items()
+            for number, board, value, length in zip(suite.numbers, suite, values, suite.lengths, strict=True)
+        )
+    return trials
+
+
+def _goal_of(board: Board) -> Goal:
+    return board._goal
+
+
+def _run_on_threads(trials: Sequence[Trial], journal: Journal, count: int, tick: Callable[[], None]) -> None:
+    waiting = deque(journal.missing())
+    missing = [trials[index] for index in waiting]
+    for trial in {(t.heuristic_name, t.algorithm_name, t.board._goal): t for t in missing}.values():
+        trial.warm_up()
+
+    def work(thread: int, stop: threading.Event) -> None:
+        def heed(_: object = None) -> None:
+            if stop.is_set():
+                raise _Stopped
+            if thread == 0:
+                tick()
+
+        with contextlib.suppress(_Stopped):
+            while (index := _take(waiting)) is not None:
+                journal.add(index, trials[index].run(heed))
+                heed()
+
+    run_on_threads(min(count, len(waiting)), work, tick)
+
+
+def _take(waiting: deque[int]) -> int | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
+
+
+def _run_on_executor(
+    trials: Sequence[Trial], journal: Journal, executor: Executor, tick: Callable[[], None]
+) -> None:
+    missing = journal.missing()
+    with contextlib.closing(results(executor, Trial.run_cold, (trials[i] for i in missing), tick)) as rows:
+        for number, row in rows:
+            journal.add(missing[number], row)

@@ -1,0 +1,76 @@
+"""The two plots of a report."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from slidepuzzle._options import Array, require_extra
+from slidepuzzle.errors import InvalidOptionError
+from slidepuzzle.lab.rows import SOLVED, Row, by_contender
+from slidepuzzle.lab.tabulate import printable
+
+_LINE_STYLES = ("-", "--", ":", "-.")
+
+
+def draw(title: str, rows: Sequence[Row], axes: Sequence[Any] | None) -> Any:
+    rows = [row for row in rows if row.optimal_length is not None]
+    if not rows:
+        raise InvalidOptionError("there is nothing to plot: no board's optimal length is known or was proven")
+    if axes is None:
+        pyplot = require_extra("matplotlib.pyplot", "plot")
+        figure, axes = pyplot.subplots(1, 2, figsize=(10, 4.2), layout="constrained")
+        figure.suptitle(_literal(title))
+    if np.shape(axes) != (2,):
+        raise InvalidOptionError("axes must be two Matplotlib axes, such as pyplot.subplots(1, 2) makes")
+    heuristics = dict.fromkeys(row.heuristic for row in rows)
+    colours = {name: f"C{number}" for number, name in enumerate(heuristics)}
+    _draw_nodes(axes[0], rows, colours)
+    _draw_values(axes[1], rows, colours)
+    for panel in axes:
+        panel.set_xlabel("optimal length")
+        panel.xaxis.get_major_locator().set_params(integer=True)
+        panel.grid(alpha=0.25)
+        panel.legend(fontsize="small")
+    return axes[0].figure
+
+
+def _draw_nodes(panel: Any, rows: Sequence[Row], colours: dict[str, str]) -> None:
+    """A mean that includes a stopped search is only a lower bound, and is marked so."""
+    algorithms = list(dict.fromkeys(row.algorithm for row in rows))
+    for (heuristic, algorithm), group in by_contender(rows).items():
+        depths, nodes = _means(group, [max(row.generated, 1) for row in group])
+        stopped = _means(group, [row.status != SOLVED for row in group])[1] > 0
+        label = heuristic if len(algorithms) == 1 else f"{heuristic}, {algorithm}"
+        style = _LINE_STYLES[algorithms.index(algorithm) % len(_LINE_STYLES)]
+        panel.plot(depths, nodes, style, marker=".", color=colours[heuristic], label=_literal(label))
+        panel.plot(depths[stopped], nodes[stopped], "^", color=colours[heuristic])
+    if any(row.status != SOLVED for row in rows):
+        panel.plot([], [], "^", color="grey", label="at least this: a limit was reached")
+    panel.set_yscale("log")
+    panel.set_ylabel("mean nodes generated")
+
+
+def _draw_values(panel: Any, rows: Sequence[Row], colours: dict[str, str]) -> None:
+    for heuristic, colour in colours.items():
+        group = list({row.number: row for row in rows if row.heuristic == heuristic}.values())
+        points = {(row.optimal_length, row.value) for row in group}
+        panel.plot(*zip(*points, strict=True), ".", color=colour, alpha=0.25, markersize=4)
+        depths, means = _means(group, [row.value for row in group])
+        panel.plot(depths, means, marker=".", color=colour, label=_literal(heuristic))
+    ends = np.unique([row.optimal_length for row in rows])[[0, -1]]
+    panel.plot(ends, ends, "--", color="grey", linewidth=1, label="true distance")
+    panel.set_ylabel("heuristic value (line: mean)")
+
+
+def _means(rows: Sequence[Row], values: Sequence[float]) -> tuple[Array, Array]:
+    """The optimal lengths that occur, and the mean value at each."""
+    depths, index = np.unique([row.optimal_length for row in rows], return_inverse=True)
+    return depths, np.bincount(index, np.array(values, float)) / np.bincount(index)
+
+
+def _literal(name: str) -> str:
+    """Matplotlib reads text between dollars as a formula, and hides a label that starts with _."""
+    return " " * name.startswith("_") + printable(name).replace("$", r"\$")
