@@ -51,7 +51,9 @@ def _from_rows(rows: list[object] | tuple[object, ...]) -> Array:
                 f"row {number} is {brief(row)}, not a list of tiles; a board is a list of rows"
             )
         if cells and len(row) != len(cells[0]):
-            raise InvalidBoardError(f"row {number} has {len(row)} tiles, but row 1 has {len(cells[0])}")
+            raise InvalidBoardError(
+                f"row {number} has {plural(len(row), 'tile')}, but row 1 has {len(cells[0])}"
+            )
         if not cells:
             as_shape((len(rows), len(row)))
         cells.append([_as_tile(value, number) for value in row])
@@ -87,6 +89,10 @@ def describe_faults(cells: list[int]) -> str:
     if unnamed := sum(map(len, groups)) - len(faults):
         faults.append(f"there are {unnamed} more such faults")
     return f"{', '.join(faults[:-1])} and {faults[-1]}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _name(tile: int) -> str:

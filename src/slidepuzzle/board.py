@@ -55,7 +55,7 @@ class Board:
         """Read one board from text, such as ``"4 1 3/7 2 6/0 5 8"``, a grid, CSV or JSON.
 
         :param shape: needed only for a board on one line that is not square. Any other must match it.
-        :param goal: as for :class:`Board`. The default is the goal that the text names, else the standard one.
+        :param goal: as for :class:`Board`. The default is the one that the text names, else the standard one.
         :raises InvalidBoardError: if the text is not exactly one board, or can be read in two ways.
         """
         from slidepuzzle.formats.reader import parse_board
@@ -130,7 +130,7 @@ class Board:
         return Board._of(np.array(cells), self._goal)
 
     def slide(self, tile: int) -> Board:
-        """The board after pushing a tile in the blank's row or column, and those between, towards the blank."""
+        """The board after pushing a tile in line with the blank, and those between, towards the blank."""
         return self.apply(self._moves_to_slide(tile))
 
     def _moves_to_slide(self, tile: int) -> Moves:
@@ -156,7 +156,8 @@ class Board:
             if not (0 <= row < rows and 0 <= column < columns):
                 raise IllegalMoveError(
                     f"move {number} of {len(moves)} ({letter}) is illegal: the blank is at the "
-                    f"{_EDGE_OF_BLANK[letter]} edge, so no tile can travel {Move(letter).name.lower()} into it"
+                    f"{_EDGE_OF_BLANK[letter]} edge, so no tile can travel "
+                    f"{Move(letter).name.lower()} into it"
                 )
             source = row * columns + column
             cells[blank] = tile = cells[source]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Literal, TypeAlias, overload
 
 from slidepuzzle._options import MAX_SIDE, as_choice, brief
@@ -16,10 +17,12 @@ Convention: TypeAlias = Literal["tile", "blank"]
 MovesLike: TypeAlias = "str | Iterable[Move]"
 
 MAX_MOVES = 100_000_000
+_CHUNK = 1 << 16
 _OPPOSITE = str.maketrans("UDLR", "DURL")
 _PLAIN = re.compile(r"[UDLRudlr]*")
 _TOKEN = re.compile(r"([UDLRudlr])([0-9]*)|[\s,]+|(.)", re.DOTALL)
 _RUN = re.compile(r"UU+|DD+|LL+|RR+")
+_COUNTABLE_RUN = re.compile(rf"(.)\1{{1,{MAX_SIDE - 2}}}")
 
 
 class Move(enum.StrEnum):
@@ -60,12 +63,7 @@ class Moves(Sequence[Move]):
             self._letters = moves._letters
             return
         if not isinstance(moves, str):
-            try:
-                moves = "".join(moves)
-            except TypeError:
-                raise IllegalMoveError(
-                    f"moves are text such as 'R2U' or a sequence of Move, not {brief(moves)}"
-                ) from None
+            moves = _join(moves)
         self._letters = _expand(moves)
 
     @classmethod
@@ -86,7 +84,9 @@ class Moves(Sequence[Move]):
 
     def format(self, *, of: Convention = "tile", compact: bool = False) -> str:
         """Write the moves: upper case for the tile's direction, lower case for the blank's."""
-        text = _RUN.sub(lambda run: f"{run[0][0]}{len(run[0])}", self._letters) if compact else self._letters
+        text = self._letters
+        if compact:
+            text = _COUNTABLE_RUN.sub(lambda run: f"{run[1]}{len(run[0])}", text)
         return text.translate(_OPPOSITE).lower() if _names_blank(of) else text
 
     def inverse(self) -> Moves:
@@ -133,6 +133,20 @@ class Moves(Sequence[Move]):
 
 def _names_blank(of: Convention) -> bool:
     return as_choice("of", of, ("tile", "blank")) == "blank"
+
+
+def _join(moves: Iterable[Move]) -> str:
+    """The letters of the moves. It stops just past the limit, as there may be no end to them."""
+    parts: list[str] = []
+    try:
+        rest = iter(moves)
+        while len(parts) * _CHUNK <= MAX_MOVES and (chunk := list(islice(rest, _CHUNK))):
+            parts.append("".join(chunk))
+    except TypeError:
+        raise IllegalMoveError(
+            f"moves are text such as 'R2U' or a sequence of Move, not {brief(moves)}"
+        ) from None
+    return "".join(parts)
 
 
 def _expand(text: str) -> str:

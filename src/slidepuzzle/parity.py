@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from slidepuzzle._goals import GOAL_NAMES, Goal, as_goal
 from slidepuzzle._options import Array
-from slidepuzzle._tiles import as_tiles
+from slidepuzzle._tiles import as_tiles, plural
 
 __all__ = ["count_inversions", "explain", "is_solvable", "permutation_parity"]
 
@@ -48,7 +48,7 @@ def is_solvable(board: ArrayLike) -> bool:
 
 
 def explain(board: ArrayLike) -> str:
-    """Say in words whether the board can reach its goal, and why. If not, name the goals that it can reach."""
+    """Say whether the board can reach its goal, and why. If not, name the goals that it can reach."""
     tiles, goal = _unpack(board)
     rows, columns = goal.shape
     if tiles.size <= _QUOTED_CELLS:
@@ -93,17 +93,13 @@ def _can_reach(tiles: Array, goal: Goal) -> bool:
 def _reason(tiles: Array, goal: Goal) -> str:
     columns = goal.shape[1]
     total, wanted = count_inversions(tiles), count_inversions(goal.tiles)
-    text = _plural(total, "inversion")
+    text = plural(total, "inversion")
     if columns % 2 == 0:  # then a vertical move passes an odd number of tiles
         away = abs(int(tiles.argmin()) // columns - int(goal.cell_of[0]) // columns)
         total += away
-        text += f" plus {_plural(away, 'row')} between the blank and its place make {total}"
+        text += f" plus {plural(away, 'row')} between the blank and its place make {total}"
     text += f", an {_odd_or_even(total)} number"
     return f"{text}; the goal has {wanted}, an {_odd_or_even(wanted)} number" if wanted else text
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _odd_or_even(count: int) -> str:

@@ -11,6 +11,7 @@ from concurrent.futures import Executor
 import click
 
 from slidepuzzle._options import Shape, as_number, require_extra
+from slidepuzzle._tiles import plural
 from slidepuzzle.board import Board
 from slidepuzzle.cli.common import (
     Given,
@@ -142,7 +143,7 @@ def _as_text(solution: Solution, of: Convention, compact: bool) -> str:
     if of == "blank":
         notes.append("the blank's direction")
     moves = solution.moves.format(of=of, compact=compact) or "already solved"
-    return f"{solution.length} {'move' if solution.length == 1 else 'moves'} ({', '.join(notes)}): {moves}"
+    return f"{plural(solution.length, 'move')} ({', '.join(notes)}): {moves}"
 
 
 def _as_json(solution: Solution, given: Given, of: Convention, compact: bool) -> str:

@@ -12,8 +12,8 @@ from itertools import islice
 from slidepuzzle._options import MAX_SIDE, Shape
 from slidepuzzle.errors import InvalidBoardError
 from slidepuzzle.formats.cells import MAX_CELLS, Row
+from slidepuzzle.formats.items import Gap, Item, Size
 from slidepuzzle.formats.layouts import read_flat, read_grid
-from slidepuzzle.formats.scanner import Gap, Item, Size
 
 _TALLEST = MAX_SIDE + 1  # with a header
 
@@ -101,7 +101,7 @@ def _height(block: list[Row], shape: Shape | None) -> int:
 def _continues(held: list[Row], seen: set[int], block: list[Row]) -> bool:
     if len(held) + len(block) > _TALLEST or len(seen) > MAX_CELLS:
         return False
-    if seen.isdisjoint(_values(block)):
+    if seen and (values := _values(block)) and seen.isdisjoint(values):
         return True
     if len(held) == 1 and _is_board(held + block):  # a header, then a ruled line
         return True
@@ -115,7 +115,7 @@ def _values(rows: list[Row]) -> set[int]:
 
 def _is_mostly_new(rows: list[Row], seen: set[int]) -> bool:
     cells = [cell for row in rows for cell in row.cells if cell >= 0]
-    return 2 * sum(cell not in seen for cell in cells) >= len(cells)
+    return 2 * sum(cell not in seen for cell in cells) >= max(1, len(cells))
 
 
 def _is_column_numbers(row: Row, below: Row) -> bool:

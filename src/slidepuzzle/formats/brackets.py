@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from slidepuzzle._options import brief
+from slidepuzzle._options import MAX_SIDE, MIN_SIDE, brief
 from slidepuzzle.errors import InvalidBoardError
 from slidepuzzle.formats.cells import Row, read_rows
-from slidepuzzle.formats.source import MAX_LINE_LENGTH
+from slidepuzzle.formats.source import MAX_LINE_LENGTH, MAX_LINES
 
 MAX_DEPTH = 6
 
@@ -25,18 +25,18 @@ class Nest:
         self.groups: list[list[Row]] = []
         self.loose: list[Row] = []
         """Rows that no outer list has closed over yet."""
-        self._expected: list[str] = []
+        self._expected: list[tuple[str, int]] = []  # each closing bracket, and the rows before its list
         self._row_depth: int | None = None
         self._row_line = line
         self._row: list[str] | None = None  # the pieces of a list that may yet prove to be innermost
-        self._row_length = 0
+        self._row_length = self._row_count = 0
 
     @property
     def is_open(self) -> bool:
         return bool(self._expected)
 
     def feed(self, line: int, text: str) -> None:
-        for match in _PIECE.finditer(_DECORATION.sub("", _SCALAR.sub(r"\1", text))):
+        for match in _PIECE.finditer(undecorated(text)):
             piece = match[0]
             if piece in _CLOSER:
                 self._open(line, piece)
@@ -52,14 +52,15 @@ class Nest:
 
     def _open(self, line: int, bracket: str) -> None:
         _require_filler("".join(self._row or ()))
-        self._expected.append(_CLOSER[bracket])
+        self._expected.append((_CLOSER[bracket], self._row_count))
         if len(self._expected) > MAX_DEPTH:
             raise InvalidBoardError(f"brackets are nested more than {MAX_DEPTH} deep")
         self._row, self._row_line, self._row_length = [], line, 0
 
     def _close(self, bracket: str) -> None:
         depth = len(self._expected)
-        if not depth or self._expected.pop() != bracket:
+        closer, rows_before = self._expected.pop() if depth else ("", 0)
+        if closer != bracket:
             raise InvalidBoardError(f"{bracket!r} has no opening bracket to match it")
         if self._row is not None:
             if self._row_depth not in (None, depth):
@@ -67,9 +68,22 @@ class Nest:
             self._row_depth = depth
             self.loose += read_rows(self._row_line, " ".join(self._row).strip())
             self._row = None
-        elif self.loose:
+            self._check_count()
+        elif self.loose and self._row_count > rows_before + 1:  # array([...]) is still just a row
             self.groups.append(self.loose)
             self.loose = []
+
+    def _check_count(self) -> None:
+        self._row_count += 1
+        if len(self.loose) > MAX_SIDE + 1 and max(len(row.cells) for row in self.loose[-2:]) < MIN_SIDE**2:
+            raise InvalidBoardError(f"the board has more than {MAX_SIDE} rows, which is the limit")
+        if self._row_count > MAX_LINES:
+            raise InvalidBoardError(f"one list holds more than {MAX_LINES:,} rows, which is the limit")
+
+
+def undecorated(text: str) -> str:
+    """The text without the words that ``repr`` puts around lists and numbers."""
+    return _DECORATION.sub("", _SCALAR.sub(r"\1", text))
 
 
 def _require_filler(text: str) -> None:

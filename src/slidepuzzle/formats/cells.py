@@ -13,8 +13,8 @@ EMPTY = -1
 UNREADABLE = -2
 MAX_CELLS = MAX_SIDE**2
 
-_BLANKS = ("_", "__", "___", ".", "-", "*", "x", "X")
-_COMMON = {str(tile): tile for tile in range(1024)} | dict.fromkeys(_BLANKS, 0) | {"": EMPTY}
+_MARKS = dict.fromkeys(("_", "__", "___", ".", "-", "*", "x", "X"), 0) | {"": EMPTY}
+_MOST_DIGITS = 18
 _CHARACTERS = {digit: int(digit, 16) for digit in "0123456789abcdefABCDEF"} | dict.fromkeys("_.-*xX", 0)
 _NUMBER = re.compile(r"\+?[0-9]{1,18}(\.[0-9]{0,30})?([eE][+-]0[0-9])?")
 _PACKED = re.compile(r"(?:0[xX])?([0-9a-fA-F_.*xX-]{2,64})")
@@ -22,7 +22,10 @@ _DECIMAL_POINT = re.compile(r"[0-9]+\.0+")
 _DECIMAL_COMMAS = re.compile(r"(?:[0-9]++,0++|[;\t|_ ])++")
 _SEPARATOR = re.compile(r"[,;|\t]")
 _PUNCTUATION = re.compile(r"[,;|]")
-_MOST_LABELS = 2
+_SLASHED_WORD = re.compile(r"[nN]/[aA]|DIV/0")
+_MOST_ROWS = MAX_SIDE + 2  # enough to show that there are too many
+MOST_LABELS = 2
+"""A board's number and, in tables of results, its length."""
 _SHORTEST_PACKED_BOARD = 6  # no tile has this many digits
 
 
@@ -43,13 +46,13 @@ class Row(NamedTuple):
 def read_rows(line: int, text: str) -> list[Row]:
     """The rows of a text. Slashes end rows, and so does one separator where another parts the cells."""
     text = text.replace('"', "").replace("'", "")
-    if ",0" in text and _DECIMAL_COMMAS.fullmatch(text):
+    if ",0" in text and text.count(",") < len(_SEPARATOR.findall(text)) and _DECIMAL_COMMAS.fullmatch(text):
         text = text.replace(",", ".")
-    if "/" in text:
-        return [read_row(line, part) for part in text.strip(" /").split("/", MAX_SIDE)]
+    if "/" in text and not _SLASHED_WORD.search(text):
+        return [read_row(line, part) for part in text.strip(" /").split("/", _MOST_ROWS)[:_MOST_ROWS]]
     for separator in ";|\t,":
         if separator in text:
-            parts = text.strip(separator + " ").split(separator, MAX_SIDE)
+            parts = text.strip(separator + " ").split(separator, _MOST_ROWS)[:_MOST_ROWS]
             if len(parts) > 1 and all(_has_several_cells(part) for part in parts):
                 return [read_row(line, part) for part in parts]
     return [read_row(line, text)]
@@ -61,7 +64,7 @@ def read_row(line: int, text: str) -> Row:
         return Row(line, [UNREADABLE], f"more than {MAX_CELLS:,} tiles; sides run up to {MAX_SIDE}")
     if packed := _unpack(tokens):
         return Row(line, packed, packed=True)
-    cells = [_COMMON[token] if token in _COMMON else _number(token) for token in tokens]
+    cells = list(map(_cell, tokens))
     if UNREADABLE not in cells:
         return Row(line, cells)
     token = brief(tokens[cells.index(UNREADABLE)])
@@ -79,18 +82,20 @@ def _tokens(text: str) -> list[str]:
     return [token for part in separator.split(text, most) for token in part.split(None, most) or [""]]
 
 
-def _number(token: str) -> int:
+def _cell(token: str) -> int:
+    if token.isdigit() and token.isascii() and len(token) <= _MOST_DIGITS:
+        return int(token)
+    if token in _MARKS:
+        return _MARKS[token]
     if not _NUMBER.fullmatch(token):
         return UNREADABLE
-    if token.isdigit():
-        return int(token)
     value = Decimal(token)
     return int(value) if value == int(value) else UNREADABLE
 
 
 def _unpack(tokens: list[str]) -> list[int] | None:
     """The cells of ``413`` on its own, or of ``413726058`` among empty cells or after a board's number."""
-    if len(tokens) - tokens.count("") > _MOST_LABELS + 1:
+    if len(tokens) - tokens.count("") > MOST_LABELS + 1:
         return None
     *labels, word = [token for token in tokens if token] or [""]
     match = _PACKED.fullmatch(word)

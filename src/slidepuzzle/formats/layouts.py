@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from slidepuzzle._options import MAX_SIDE, MIN_SIDE, Shape, as_shape
-from slidepuzzle._tiles import describe_faults
+from slidepuzzle._tiles import describe_faults, plural
 from slidepuzzle.errors import InvalidBoardError
-from slidepuzzle.formats.cells import EMPTY, Row
-
-_MOST_LABELS = 2  # a board's number and, in tables of results, its length
+from slidepuzzle.formats.cells import EMPTY, MOST_LABELS, Row
 
 
 class Layout(NamedTuple):
@@ -39,7 +37,7 @@ def read_flat(row: Row, shape: Shape | None, previous: tuple[int, ...] = ()) -> 
     readings = [
         Layout(tiles, found, tuple(cells[:labels]))
         for cells in spans
-        for labels in range(1 if row.packed else _MOST_LABELS + 1)
+        for labels in range(1 if row.packed else MOST_LABELS + 1)
         if (found := _shape_for(len(cells) - labels, shape)) and (tiles := _arrangement(cells[labels:]))
         if not labels or _may_have_labels(cells, labels, shape, previous)
     ]
@@ -139,10 +137,10 @@ def _why_not_flat(spans: list[list[int]], shape: Shape | None, packed: bool, lab
     unshaped = not shape and _rectangles(count) and _arrangement(spans[0])
     for labels in () if unshaped else (0,) if packed else (labels_before, 0, 1):
         for cells in spans:
-            if _shape_for(len(cells) - labels, shape):
+            if _shape_for(len(cells) - labels, shape) and not _arrangement(cells[labels:]):
                 before = f"if {cells[0]} is the board's number, " if labels and not labels_before else ""
                 return before + describe_faults(_with_zero(cells[labels:]))
-    found = f"{count:,} {'character' if packed else 'number'}{'' if count == 1 else 's'}"
+    found = plural(count, "character" if packed else "number")
     if shape:
         message = f"{found} for a {name_of(shape)} board, which has {shape[0] * shape[1]} cells"
     elif options := _rectangles(count):
@@ -165,8 +163,7 @@ def _plain_grid(rows: list[Row]) -> Layout:
         odd = next(index for index, width in enumerate(widths) if width != usual)
         raise RowError(
             rows[odd],
-            f"row {odd + 1} has {widths[odd]} {'tile' if widths[odd] == 1 else 'tiles'}, "
-            f"but row {widths.index(usual) + 1} has {usual}",
+            f"row {odd + 1} has {plural(widths[odd], 'tile')}, but row {widths.index(usual) + 1} has {usual}",
         )
     shape = as_shape((len(grid), widths[0]))
     cells = [cell for row in grid for cell in row]
@@ -184,29 +181,34 @@ def _without_padding(grid: list[list[int]]) -> list[list[int]]:
 
 
 def _framed_grids(rows: list[Row], shape: Shape | None) -> Iterator[Layout]:
-    """The valid boards that are left without a first row of sizes or column numbers, or a board's number."""
+    """The valid boards that are left without a size, column numbers, row numbers or the board's number."""
     head, body = rows[0].filled, rows[1:]
-    if len(body) < MIN_SIDE:
-        return
-    counts_columns = head == list(range(len(head)))
     if inner := _valid_grid(body):
         height, width = inner.shape
         is_size = sorted(head) == sorted(inner.shape) or head == [height] == [width]
-        is_header = counts_columns or (head == list(range(1, width + 1)) and (shape or height == width))
+        is_header = _counts_from(head) == 0 or (_counts_from(head) == 1 and (shape or height == width))
         if is_size or (is_header and len(head) == width):
             yield inner
-    if counts_columns and [row.cells[:1] for row in body] == [[number] for number in range(len(body))]:
-        inner = _valid_grid([row._replace(cells=row.cells[1:]) for row in body])
-        if inner and inner.shape[1] == len(head):
-            yield inner
-    if rows[0].line == rows[-1].line and len(rows[0].cells) == len(rows[1].cells) + 1:
-        inner = _valid_grid([rows[0]._replace(cells=rows[0].cells[1:]), *body])
-        if inner:
-            yield inner
+    for numbered in (rows, body) if _counts_from(head) is not None else (rows,):
+        if _counts_from([row.cells[0] for row in numbered]) is not None:
+            inner = _valid_grid([_without_first(row) for row in numbered])
+            if inner and (numbered is rows or inner.shape[1] == len(head)):
+                yield inner
+    if body and rows[0].line == rows[-1].line and (inner := _valid_grid([_without_first(rows[0]), *body])):
+        yield inner
+
+
+def _counts_from(numbers: list[int]) -> int | None:
+    """0 or 1, if the numbers count up from that."""
+    return next((start for start in (0, 1) if numbers == list(range(start, start + len(numbers)))), None)
+
+
+def _without_first(row: Row) -> Row:
+    return row._replace(cells=row.cells[1:])
 
 
 def _valid_grid(rows: list[Row]) -> Layout | None:
     try:
-        return _plain_grid(rows)
+        return _plain_grid(rows) if rows else None
     except InvalidBoardError:
         return None

@@ -14,9 +14,10 @@ from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidBoardError, InvalidOptionError
 from slidepuzzle.formats import blocks
 from slidepuzzle.formats.cells import Row
+from slidepuzzle.formats.items import Fault, Group, Size, Title
 from slidepuzzle.formats.layouts import RowError, name_of, read_flat, read_grid
-from slidepuzzle.formats.scanner import Fault, Group, Size, Title, scan
-from slidepuzzle.formats.source import read_text, split_lines
+from slidepuzzle.formats.scanner import scan
+from slidepuzzle.formats.source import read_text
 
 __all__ = ["read_boards"]
 
@@ -83,7 +84,7 @@ def parse_board(text: str, shape: ShapeLike | None, goal: GoalLike) -> Board:
 def read_entries(text: str, shape: Shape | None, goal: GoalLike) -> Iterator[Entry | Fault]:
     """Each board, or what is wrong in its place. There is at least one, or the whole text is refused."""
     reader = _Reader(shape, goal)
-    for item in blocks.gather(scan(split_lines(text)), shape):
+    for item in blocks.gather(scan(text), shape):
         if isinstance(item, list):
             yield from reader.take(blocks.split(item, shape))
         elif isinstance(item, Group):

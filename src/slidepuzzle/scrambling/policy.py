@@ -19,7 +19,7 @@ __all__ = ["scramble"]
 def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: RngLike = None) -> Board:
     """A random board whose shortest solution has exactly ``distance`` moves.
 
-    Up to 10 cells, every such board is equally likely. On 3x4, 2x6 and 4x4, and for up to 24 moves on any
+    Up to 10 cells, every such board is equally likely. On 3x4, 2x6 and 4x4, and for up to 30 moves on any
     shape, a search proves the distance. Otherwise each move of the scramble takes a tile further from its
     goal, so the Manhattan distance is the proof; such boards are easier for a solver than most at their
     distance. For a uniformly random board, use :meth:`Board.random`.
@@ -52,7 +52,7 @@ def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: Rng
     if reach := measured.REACH.get((geometry.rows, geometry.columns)):
         if distance > reach.greatest:
             raise InvalidOptionError(
-                f"a distance of {distance} is out of reach on {name}, where scrambles go up to {reach.greatest}"
+                f"a distance of {distance} is out of reach on {name}; the limit there is {reach.greatest}"
             )
         if distance < reach.common:
             return measured.walk_out(solved, distance, measured.solved_distance, dice)

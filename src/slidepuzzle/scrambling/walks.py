@@ -44,7 +44,7 @@ class Walk:
         self.blank = cell
 
     def can_finish(self, manhattan: int, detours: int, came_from: int = -1) -> bool:
-        """Whether the goal can be reached with at most ``detours`` moves that raise the Manhattan distance."""
+        """Whether a solution has at most ``detours`` moves that raise the Manhattan distance."""
         if not manhattan:
             return True
         here = self.blank
