@@ -7,13 +7,10 @@ that is shorter. Each hint that is followed thus leaves a strictly shorter plan.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from slidepuzzle.board import Board
 from slidepuzzle.moves import Move, Moves
-
-if TYPE_CHECKING:
-    from slidepuzzle.search.background import Job
+from slidepuzzle.search.background import Job, solve_in_background
+from slidepuzzle.search.solve import solve
 
 _OPPOSITE = {ord(move): ord(move.inverse()) for move in Move}
 
@@ -56,9 +53,6 @@ class Plan:
 
     def renew(self, board: Board, *, wait: bool) -> None:
         """Ask a solver about the game's board. Without ``wait``, call again until the plan is ready."""
-        from slidepuzzle.search.background import solve_in_background
-        from slidepuzzle.search.solve import solve
-
         if self._job is None and wait:
             self._consider(solve(board).moves)
             return

@@ -81,7 +81,8 @@ def gif(
 
 def _board_and_moves(subject: Solution | ArrayLike, moves: MovesLike | None) -> tuple[Board, Moves]:
     if isinstance(subject, Solution):
-        subject, moves = subject.board, subject.moves if moves is None else moves
+        moves = subject.moves if moves is None else moves
+        subject = subject.board
     if moves is None:
         raise InvalidOptionError("there is nothing to animate: pass solve(board), or a board and moves=")
     board, moves = Board(subject), Moves(moves)

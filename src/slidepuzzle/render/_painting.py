@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps, UnidentifiedImageError
 
 from slidepuzzle._options import PathLike, as_count, brief
 from slidepuzzle.board import Board
@@ -97,7 +97,7 @@ def _open(picture: PathLike | Image.Image) -> Image.Image:
     with open(picture, "rb") as file:
         try:
             return _flatten(Image.open(file))
-        except Image.UnidentifiedImageError:
+        except UnidentifiedImageError:
             cause = "it is in no format that Pillow knows"
         except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
             cause = str(error)

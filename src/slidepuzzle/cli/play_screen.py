@@ -1,0 +1,73 @@
+"""What the full-screen games share: a title, a picture that follows the player, buttons and a status line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Button, Static
+
+Command = tuple[str, str, str]
+"""A key, a label and the name of an action."""
+
+
+def bindings(commands: Iterable[Command]) -> list[BindingType]:
+    keys = [(key, action) for key, _, action in commands]
+    keys += [(side, f"arrow('{side}')") for side in ("up", "down", "left", "right")]
+    return [Binding(key, action, priority=True) for key, action in [*keys, ("ctrl+c", "quit")]]
+
+
+def origin(length: int, room: int, focus: int) -> int:
+    """Where a picture begins, on one axis: centred if it fits, else scrolled to keep ``focus`` in view."""
+    if length <= room:
+        return (room - length) // 2
+    return -min(max(focus - room // 2, 0), length - room)
+
+
+class GameApp(App[None]):
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    COMMANDS_SHOWN: ClassVar[list[Command]]
+    CSS = """
+    #title { height: 1; text-align: center; text-style: bold; background: $panel; }
+    #view { width: 1fr; height: 1fr; }
+    #buttons { width: 21; padding: 1 1 0 0; scrollbar-size-vertical: 1; }
+    #buttons Button {
+        width: 100%; height: 1; border: none !important; background: $panel;
+        text-align: left; content-align: left middle;
+    }
+    #buttons Button:hover { background: $primary; }
+    #status { height: 3; padding: 0 1; text-align: center; }
+    """
+
+    def __init__(self, view: Widget) -> None:
+        super().__init__()
+        self._view = view
+        self._heading = Static(id="title", markup=False)
+        self._status = Static(id="status", markup=False)
+
+    @property
+    def room(self) -> tuple[int, int]:
+        """The (width, height) that the CSS leaves for the picture, known before the first layout."""
+        return self.size.width - 21, self.size.height - 4
+
+    def compose(self) -> ComposeResult:
+        yield self._heading
+        with Horizontal():
+            yield self._view
+            with VerticalScroll(id="buttons", can_focus=False):
+                for key, label, action in self.COMMANDS_SHOWN:
+                    button = Button(f"{key}  {label}", name=label, action=f"app.{action}")
+                    button.can_focus = False
+                    button.active_effect_duration = 0  # or a quick second click is dropped
+                    yield button
+        yield self._status
+
+    def show(self, title: str, status: str) -> None:
+        self._heading.update(title)
+        self._status.update(status)
+        self._view.refresh()

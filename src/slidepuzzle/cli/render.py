@@ -1,0 +1,117 @@
+"""``slidepuzzle render``: draw a board or a maze."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+import click
+
+from slidepuzzle import render
+from slidepuzzle._options import Shape, require_extra
+from slidepuzzle._storage import replacing
+from slidepuzzle.board import Board
+from slidepuzzle.cli.common import goal_option, progress_bar, read_one, shape_option
+from slidepuzzle.games import Maze
+from slidepuzzle.moves import Moves
+from slidepuzzle.search.solve import solve
+
+__all__ = ["command"]
+
+_OPTIONS_OF = {
+    "board": {
+        "txt": {"goal"},
+        "svg": {"goal", "tile_size"},
+        "png": {"goal", "tile_size", "picture", "numbers"},
+        "gif": {"goal", "tile_size", "picture", "numbers", "moves", "seconds_per_move"},
+    },
+    "maze": {"txt": {"seed", "solution"}, "png": {"seed", "solution", "tile_size"}},
+}
+
+
+@click.command("render")
+@click.argument("source", metavar="BOARD|FILE|-|maze")
+@click.option(
+    "-o", "--output", metavar="FILE", help="A .txt, .svg, .png or .gif file. Without one, print text."
+)
+@shape_option
+@goal_option
+@click.option("--tile-size", type=int, metavar="PIXELS", help="From one tile to the next.")
+@click.option("--picture", metavar="FILE", help="Cut the tiles from this picture.")
+@click.option("--numbers/--no-numbers", default=None, help="By default, tiles of a picture have no numbers.")
+@click.option("--moves", metavar="MOVES", help="Animate these moves, and not a solution.")
+@click.option("--seconds-per-move", type=float, metavar="S", help="The pace of a GIF; the default is 0.2.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="The same seed, the same maze.")
+@click.option("--solution", is_flag=True, help="Show the way through the maze.")
+@click.pass_context
+def command(
+    context: click.Context,
+    source: str,
+    output: str | None,
+    shape: Shape | None,
+    goal: str | None,
+    tile_size: int | None,
+    picture: str | None,
+    numbers: bool | None,
+    moves: str | None,
+    seconds_per_move: float | None,
+    seed: int | None,
+    solution: bool,
+) -> None:
+    """Draw a board as text, SVG or PNG, or its solution as an animated GIF; or draw a new maze.
+
+    \b
+    slidepuzzle render "8 6 7/2 5 4/3 0 1" -o solution.gif
+    slidepuzzle render maze --shape 20x30 --solution -o maze.png
+    """
+    kind = "txt" if output is None else Path(output).suffix[1:].lower()
+    _refuse_misfits(context, "maze" if source == "maze" else "board", kind)
+    for path in (source, picture, goal):
+        if (
+            output
+            and path
+            and os.path.exists(path)
+            and os.path.exists(output)
+            and os.path.samefile(path, output)
+        ):
+            raise click.UsageError(f"{output} is also an input; write to another file")
+    subject = Maze(shape or 10, rng=seed) if source == "maze" else read_one(source, shape=shape, goal=goal)
+    if output is None:
+        click.echo(render.text(subject, solution=solution))
+    elif kind == "png":
+        render.png(subject, output, tile_size=tile_size, picture=picture, numbers=numbers, solution=solution)
+    elif kind == "txt" or isinstance(subject, Maze):
+        _write(output, render.text(subject, solution=solution))
+    elif kind == "svg":
+        _write(output, render.svg(subject, tile_size=tile_size))
+    else:
+        render.gif(
+            subject,
+            output,
+            moves=_solve(subject) if moves is None else moves,
+            seconds_per_move=0.2 if seconds_per_move is None else seconds_per_move,
+            tile_size=tile_size,
+            picture=picture,
+            numbers=numbers,
+        )
+
+
+def _refuse_misfits(context: click.Context, subject: str, kind: str) -> None:
+    kinds = _OPTIONS_OF[subject]
+    if kind not in kinds:
+        raise click.UsageError(f"for a {subject}, the output's name must end in .{' or .'.join(kinds)}")
+    for name in sorted(context.params.keys() - kinds[kind] - {"source", "output", "shape"}):
+        if context.get_parameter_source(name) != click.core.ParameterSource.DEFAULT:
+            form = "text" if kind == "txt" else kind.upper()
+            raise click.UsageError(f"--{name.replace('_', '-')} does not apply to a {subject} as {form}")
+
+
+def _solve(board: Board) -> Moves:
+    require_extra("PIL", "image")  # before the wait, not after it
+    with progress_bar() as progress:
+        return solve(board, progress=progress).moves
+
+
+def _write(path: str, text: str) -> None:
+    with replacing(path) as file:
+        file.write(f"{text}\n".encode())
