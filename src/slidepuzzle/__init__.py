@@ -17,9 +17,12 @@ from slidepuzzle.formats.reader import read_boards
 from slidepuzzle.moves import Move, Moves
 from slidepuzzle.scrambling.policy import scramble
 from slidepuzzle.search.astar import a_star
+from slidepuzzle.search.background import Job, solve_in_background
+from slidepuzzle.search.beam import beam_search
 from slidepuzzle.search.ida import ida_star, optimal_solutions
 from slidepuzzle.search.many import solve_many
 from slidepuzzle.search.prepare import prepare
+from slidepuzzle.search.shortening import shorten
 from slidepuzzle.search.solution import Progress, Solution, Stats
 from slidepuzzle.search.solve import solve
 
@@ -29,6 +32,7 @@ __all__ = [
     "IllegalMoveError",
     "InvalidBoardError",
     "InvalidOptionError",
+    "Job",
     "MissingExtraError",
     "Move",
     "Moves",
@@ -40,6 +44,7 @@ __all__ = [
     "UnsolvableError",
     "__version__",
     "a_star",
+    "beam_search",
     "games",
     "grid",
     "heuristics",
@@ -50,6 +55,8 @@ __all__ = [
     "read_boards",
     "render",
     "scramble",
+    "shorten",
     "solve",
+    "solve_in_background",
     "solve_many",
 ]

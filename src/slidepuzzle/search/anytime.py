@@ -1,0 +1,112 @@
+"""The anytime policy: some solution at once, then ever wider beams for as long as the effort lasts."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import threading
+
+import numpy as np
+
+from slidepuzzle._goals import Goal
+from slidepuzzle._threads import run_on_threads
+from slidepuzzle.board import Board
+from slidepuzzle.errors import SearchLimitError
+from slidepuzzle.heuristics import linear_conflict
+from slidepuzzle.search import beam_tables
+from slidepuzzle.search.attempts import Attempts
+from slidepuzzle.search.beam_driver import WIDEST
+from slidepuzzle.search.construct import construct
+from slidepuzzle.search.limits import Run
+from slidepuzzle.search.pace import MEMORY, NARROWEST, Budget
+from slidepuzzle.search.region import Region
+from slidepuzzle.tables.store import Tick
+from slidepuzzle.tables.views import Views, load_views
+
+FIXED_WORK = 1_600_000
+"""The effort without a limit: about 0.2 s."""
+
+_FIRST_WIDTH = 48
+_GROWTH = 8
+_TABLE_SHARE = 0.4  # of the time left, for building or loading
+_THREAD_SECONDS = 0.01  # with less time left than this, more threads do not pay
+
+
+def quick(run: Run) -> None:
+    """Offer a solution, with no tables, and prove a cheap bound. Limits do not apply, but cancelling does."""
+
+    def heed_cancel() -> None:
+        if run.cancelled:
+            run.check()
+
+    if run.best is None:
+        run.prove(int(linear_conflict(run.board)))
+        region = Region(run.frame.labels(run.board.tiles), run.frame.geometry)
+        construct(region, heed_cancel)
+        run.offer(region.moves(run.frame))
+
+
+def improve(run: Run, threads: int) -> None:
+    """Search until a limit, or with a fixed effort if there is none. It leaves a solution in ``run``.
+
+    Only a time limit brings in more threads, and tables that are not in memory: the rest repeats.
+    """
+    quick(run)
+    if run.proven:
+        return
+    with contextlib.suppress(SearchLimitError):
+        run.check()
+        views = beam_tables.loaded(run.frame.geometry)
+        if run.time_limit == math.inf:
+            _search(run, views, FIXED_WORK if run.node_limit == math.inf else run.node_limit, 1)
+            return
+        if wanted := beam_tables.worth_loading(run.frame.geometry, _TABLE_SHARE * run.time_left):
+            _search(run, views, min(FIXED_WORK / 4, FIXED_WORK * run.time_left / 2), 1)
+            if run.proven:
+                return
+            with run.loading() as tick:
+                views = load_views(run.frame.geometry, wanted, tick)
+        _search(run, views, math.inf, threads if run.time_left > _THREAD_SECONDS else 1)
+
+
+def prepare_anytime(goal: Goal, tables: str, tick: Tick) -> None:
+    """Load the tables that beams use on this shape, and compile every kernel of the policy."""
+    geometry = goal.frame.geometry
+    if choices := beam_tables.choices(geometry, large=tables == "large"):
+        views = load_views(geometry, choices[-1], tick)
+        board = Board.random(goal.shape, goal=goal.tiles, rng=0)
+        Attempts(_budget(Run(board), math.inf), views, np.random.default_rng(0)).compile()
+    run = Run(Board.random(4, rng=0))
+    Attempts(_budget(run, math.inf), None, np.random.default_rng(0)).compile()
+
+
+def _budget(run: Run, work: float) -> Budget:
+    quick(run)
+    return Budget(run, work, MEMORY, threading.Event())
+
+
+def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
+    """Each thread climbs on its own, with scores of its own: two such beams equal one twice as wide."""
+
+    def climb(index: int, stop: threading.Event) -> None:
+        budget = Budget(run, work, MEMORY // threads, stop)
+        _climb(budget, Attempts(budget, views, np.random.default_rng(index), varied=index > 0))
+
+    run_on_threads(threads, climb, run.check)
+
+
+def _climb(budget: Budget, attempts: Attempts) -> None:
+    """Widen by leaps, so that most of the effort goes into the last beam; then use up what that leaves."""
+    width = _FIRST_WIDTH
+    while budget.left() > 0:
+        affordable = budget.left() / attempts.expected_moves()
+        last = affordable < _GROWTH * width
+        before = budget.work
+        attempts.from_start(max(NARROWEST, int(2 * affordable)) if last else width)
+        attempts.polish((budget.work - before) / 16)
+        if last:
+            break
+        width = min(width * _GROWTH, WIDEST)
+    while budget.left() > 0:
+        attempts.from_midway()
+        attempts.polish(budget.left() / 2)

@@ -1,0 +1,131 @@
+"""Solve on another thread while the caller's loop goes on."""
+
+from __future__ import annotations
+
+import atexit
+import threading
+import time
+import weakref
+
+from slidepuzzle._options import as_number, as_threads
+from slidepuzzle.board import Board
+from slidepuzzle.errors import SearchLimitError
+from slidepuzzle.search.limits import Run
+from slidepuzzle.search.solution import ProgressCallback, Solution
+from slidepuzzle.search.solve import EXACT_CELLS, check_optimal, pursue
+
+__all__ = ["Job", "solve_in_background"]
+
+_EXIT_SECONDS = 0.5
+_running: weakref.WeakSet[Job] = weakref.WeakSet()
+
+
+class Job:
+    """A search that :func:`solve_in_background` started. Any thread may use it."""
+
+    def __init__(self, run: Run, optimal: bool | None, threads: int) -> None:
+        self._run = run
+        self._optimal = optimal
+        self._outcome: Solution | BaseException | None = None
+        self._ended = threading.Event()
+        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._work, args=(threads,), name="slidepuzzle", daemon=True)
+        self._thread.start()
+
+    @property
+    def best(self) -> Solution | None:
+        """The shortest solution so far, or None before the first. It never waits."""
+        outcome = self._outcome
+        if isinstance(outcome, Solution):
+            return outcome
+        if isinstance(outcome, SearchLimitError):
+            return outcome.best
+        return None if self._run.best is None else self._run.solution()
+
+    def done(self) -> bool:
+        """Whether :meth:`result` would answer without waiting."""
+        return self._ended.is_set()
+
+    def cancel(self) -> None:
+        """End the job with what it has found. This does not wait, and does nothing to a job that is done."""
+        self._run.cancelled = True
+        error = self._run.limit_error("the search was cancelled")
+        best = error.best
+        self._end(best if best is not None and (best.optimal or not self._optimal) else error)
+
+    def result(self, timeout: float | None = None) -> Solution:
+        """Wait for the job to end, and return what :func:`solve` would, or raise what it would.
+
+        :param timeout: the most seconds to wait.
+        :raises TimeoutError: if the job is still running then. It goes on.
+        :raises SearchLimitError: if the job was cancelled before it had a solution, or, with
+            ``optimal=True``, before it had a proof.
+        """
+        seconds = None if timeout is None else min(as_number("timeout", timeout), threading.TIMEOUT_MAX)
+        if not self._ended.wait(seconds):
+            raise TimeoutError(f"the search is still running after {timeout:g} s; best has its result so far")
+        if isinstance(self._outcome, BaseException):
+            raise self._outcome
+        assert self._outcome is not None
+        return self._outcome
+
+    def __repr__(self) -> str:
+        best = self.best
+        found = "no solution" if best is None else f"{best.length} moves"
+        return f"<Job {'done' if self.done() else 'running'}, {found}>"
+
+    def _work(self, threads: int) -> None:
+        self._run.owner = threading.get_ident()
+        try:
+            _find_first(self._run)
+            pursue(self._run, optimal=self._optimal, threads=threads)
+            self._end(self._run.solution())
+        except BaseException as error:
+            self._end(error)
+
+    def _end(self, outcome: Solution | BaseException) -> None:
+        with self._lock:
+            if self._outcome is None:
+                self._outcome = outcome
+        self._ended.set()
+
+
+def solve_in_background(
+    board: Board,
+    *,
+    optimal: bool | None = None,
+    time_limit: float | None = None,
+    node_limit: int | None = None,
+    threads: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Job:
+    """Start :func:`solve` on another thread, and return at once.
+
+    The options are those of :func:`solve`, but ``progress`` is called on the job's thread, and by
+    default one core is left to the caller. A job that is still running does not delay the program's exit.
+
+    :raises UnsolvableError: here, as are errors in the options.
+    """
+    run = Run(board, time_limit=time_limit, node_limit=node_limit, progress=progress)
+    check_optimal(optimal)
+    job = Job(run, optimal, max(1, as_threads(threads) - (threads is None)))
+    _running.add(job)
+    return job
+
+
+def _find_first(run: Run) -> None:
+    """A proof finds nothing until its end, so give ``best`` something to show meanwhile."""
+    if run.frame.geometry.cells > EXACT_CELLS:
+        from slidepuzzle.search.anytime import quick
+
+        quick(run)
+
+
+@atexit.register
+def _stop_all() -> None:
+    """Let kernels return before the interpreter frees the tables that they read."""
+    jobs, deadline = list(_running), time.monotonic() + _EXIT_SECONDS
+    for job in jobs:
+        job._run.cancelled = True
+    for job in jobs:
+        job._thread.join(max(0.0, deadline - time.monotonic()))

@@ -1,0 +1,88 @@
+"""How wide a beam may be: a fixed width, or the width that will just use the effort that is left.
+
+*Work* is counted in nodes of a small board. Nodes of large boards count for more, and so does
+starting a beam, so that a given work takes about the same time on every board.
+"""
+
+from __future__ import annotations
+
+import math
+import threading
+
+from slidepuzzle import _clock
+from slidepuzzle.search.limits import Run
+
+MEMORY = 1 << 30
+"""The bytes that the beams of one search may use together."""
+NARROWEST = 16
+
+_FIRST_RATE = 4e6  # work a second, until it has been measured
+_TAIL = 0.12  # the share of the expected moves that is always taken to lie ahead
+_SECONDS_A_MOVE = 5e-8  # a generous figure for the constructive solver, which finishes what beams leave
+
+
+class Pace:
+    """A fixed width. Beams ask between slices, so this is also where they meet the run's limits."""
+
+    def __init__(self, run: Run, width: int, memory: int = MEMORY) -> None:
+        self.run = run
+        self.widest = width
+        self.memory = memory
+        self.work = 0.0
+
+    def capacity(self, moves: int) -> int:
+        """The width to allocate for, in a beam that starts after this many moves."""
+        return self.widest
+
+    def width(self, moves: int) -> int:
+        """The width for the next slice, this many moves from the start; 0 to stop searching."""
+        self.check()
+        return self.widest
+
+    def check(self) -> None:
+        self.run.check()
+
+    def charge(self, work: float) -> None:
+        self.work += work
+
+
+class Budget(Pace):
+    """Narrows a beam so that it ends within some work, or within the run's time at the measured speed."""
+
+    def __init__(self, run: Run, work: float, memory: int, stop: threading.Event) -> None:
+        super().__init__(run, NARROWEST, memory)
+        self.expected = 0.0
+        """The moves that the attempt in hand is thought to need."""
+        self._allowed = work
+        self._stop = stop
+        self._charged_at = _clock.now()
+        self._recent_work, self._recent_seconds = _FIRST_RATE * 1e-3, 1e-3
+
+    def left(self, reserve: float = 0.0) -> float:
+        """The work that can still be done, keeping some seconds in hand."""
+        if self._stop.is_set() or self.run.proven:
+            return 0.0
+        in_time = (self.run.time_left - reserve) * self._recent_work / self._recent_seconds
+        return min(self._allowed - self.work, in_time)
+
+    def capacity(self, moves: int) -> int:
+        return min(self.widest, max(NARROWEST, 2 * self.width(moves)))
+
+    def width(self, moves: int) -> int:
+        self.check()
+        ahead = max(self.expected - moves, _TAIL * self.expected, 1)
+        work = self.left(2 * ahead * _SECONDS_A_MOVE)
+        return int(min(self.widest, max(NARROWEST, work / ahead))) if work > 0 else 0
+
+    def charge(self, work: float) -> None:
+        """The speed is a mean over about the last tenth of the time so far."""
+        super().charge(work)
+        now = _clock.now()
+        seconds, self._charged_at = now - self._charged_at, now
+        fading = math.exp(-seconds / (0.1 * self.run.elapsed + 0.01))
+        self._recent_work = self._recent_work * fading + work
+        self._recent_seconds = self._recent_seconds * fading + seconds
+
+    def restart_clock(self) -> None:
+        """Leave the time since the last charge out of the speed."""
+        self._charged_at = _clock.now()

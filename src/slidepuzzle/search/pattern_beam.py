@@ -1,0 +1,70 @@
+"""Beam search over a whole board, scored by pattern databases."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from slidepuzzle._frame import Geometry
+from slidepuzzle._options import Array
+from slidepuzzle.search.beam_driver import NO_BOUND, Task, cell_places, make_row, run_beam
+from slidepuzzle.search.distance_beam import Weights, tile_costs
+from slidepuzzle.search.limits import Run
+from slidepuzzle.search.pace import Pace
+from slidepuzzle.tables.views import Views
+
+_MOVE = 240  # the score of one move in the mean of the views; divisible by any number of them
+
+
+def weights_for(geometry: Geometry) -> Weights:
+    """What the tiles add to the mean of the views."""
+    return Weights(-96, 72, 0, 72) if geometry.cells <= 25 else Weights(-96, 130, 0, 150)
+
+
+def pattern_task(labels: Array, views: Views, weights: Weights, bound: int = NO_BOUND) -> tuple[Task, int]:
+    """The task of solving a board within a bound, and the lower bound that the views give."""
+    from slidepuzzle._kernels.beam_scores import BOUND_BITS, Scoring
+    from slidepuzzle._kernels.patterns import VALUE_AT, VALUE_FIELD, evaluate
+
+    geometry = views.geometry
+    states = np.zeros(views.slots, np.int64)
+    least = evaluate(views.lanes, np.ascontiguousarray(labels, np.int32), states)
+    values = iter(((states & VALUE_FIELD) >> VALUE_AT).tolist())
+    sums = [sum(next(values) for _ in partition) for partition in views.partitions]
+    row, states_at = make_row(labels, states)
+    cells = cell_places((geometry.rows, geometry.columns))
+    scoring = Scoring(
+        cells=cells,
+        goals=cells,
+        costs=tile_costs(geometry.rows, weights.step, weights.square, weights.cross),
+        tolls=np.zeros(geometry.cells, np.int32),
+        horizon=1,
+        lanes=views.lanes,
+        columns=geometry.columns,
+        states_at=states_at,
+        view_cost=_MOVE // views.count,
+        conflict_cost=weights.conflict,
+        line=0,
+        pull=0,
+        reward=0,
+    )
+    task = Task(
+        scoring,
+        row,
+        blank=int((labels == geometry.home).argmax()),
+        bounds=sum(value << BOUND_BITS * view for view, value in enumerate(sums)),
+        levels=min(bound + 1, 3 * least + 100),
+        patience=100,
+        bound=bound,
+    )
+    return task, least
+
+
+def find_within(run: Run, labels: Array, views: Views, bound: int, width: int) -> Array | None:
+    """The directions of a solution of at most ``bound`` moves, if one beam of this width meets one."""
+    task, least = pattern_task(labels, views, weights_for(views.geometry), bound)
+    if least > bound:
+        return None
+    if least == 0:
+        return np.empty(0, np.uint8)
+    outcome = run_beam(task, Pace(run, width))
+    return outcome.directions if outcome.finished else None

@@ -1,0 +1,111 @@
+"""A board on its way to the goal: the moves so far, and the rectangle that is still unsolved."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from slidepuzzle._frame import DOWN, LEFT, RIGHT, UP, Frame, Geometry
+from slidepuzzle._options import Array
+from slidepuzzle.moves import Moves
+
+MARGIN = 2
+"""Solved lines that are left round the misplaced tiles, as room to work in."""
+
+
+class Region:
+    """A *grid* is a 2-D array of the frame's cells: some rectangle of the board, turned any way.
+
+    ``self.grid`` holds the blank, its home and every misplaced tile.
+    """
+
+    def __init__(self, labels: Array, geometry: Geometry) -> None:
+        self.geometry = geometry
+        self.labels = labels.astype(np.int32)
+        self.cells = np.empty_like(self.labels)
+        """Where each label is."""
+        self.cells[self.labels] = np.arange(geometry.cells)
+        self.length = 0
+        self._pieces: list[bytes] = []
+        self.grid: Array = np.arange(geometry.cells).reshape(geometry[:2])
+        self.crop()
+
+    def crop(self) -> None:
+        wanted = (self.labels[self.grid] != self.grid) | (self.grid == self.geometry.home)
+        rows, columns = (np.flatnonzero(wanted.any(axis=axis)) for axis in (1, 0))
+        top, left = max(0, rows[0] - MARGIN), max(0, columns[0] - MARGIN)
+        self.grid = self.grid[top : rows[-1] + MARGIN + 1, left : columns[-1] + MARGIN + 1]
+
+    @property
+    def blank(self) -> int:
+        return int(self.cells[self.geometry.home])
+
+    def is_solved(self, grid: Array | None = None) -> bool:
+        grid = self.grid if grid is None else grid
+        return bool((self.labels[grid] == grid).all())
+
+    def place(self, cells: Array | int, grid: Array) -> tuple[Array, Array]:
+        """The rows and columns of these cells in a grid's terms. They need not be on it."""
+        stride, origin = self.geometry.columns, int(grid[0, 0])
+        down, right = _steps(grid)
+        rows, columns = np.divmod(cells, stride)
+        rows, columns = rows - origin // stride, columns - origin % stride
+        if abs(down) == 1:
+            rows, columns = columns, rows
+        return rows if down > 0 else -rows, columns if right > 0 else -columns
+
+    def face_next_line(self) -> None:
+        """Turn the grid so that its top row is the line to solve next: a short side, far from the home."""
+        if self.grid.shape[0] < self.grid.shape[1]:
+            self.grid = self.grid.T
+        row, column = self.place(self.geometry.home, self.grid)
+        height, width = self.grid.shape
+        self.grid = self.grid[:: -1 if 2 * row < height - 1 else 1, :: -1 if 2 * column < width - 1 else 1]
+
+    def drop_line(self) -> None:
+        self.grid = self.grid[1:]
+
+    def play(self, directions: Array, grid: Array) -> None:
+        """Make moves that are given as directions on a grid."""
+        from slidepuzzle._kernels.construct import play
+
+        down, right = _steps(grid)
+        play(self.labels, self.cells, self.blank, np.array([-down, -right, right, down]), directions)
+        self.record(directions, grid)
+
+    def follow(self, directions: Array) -> None:
+        """Make moves that are given as directions of the frame, and may go anywhere on the board."""
+        self.grid = np.arange(self.geometry.cells).reshape(self.geometry[:2])
+        self.play(directions, self.grid)
+        self.crop()
+
+    def record(self, directions: Array, grid: Array) -> None:
+        """Note moves that have been made already."""
+        stride = self.geometry.columns
+        named = {-stride: UP, -1: LEFT, 1: RIGHT, stride: DOWN}
+        down, right = _steps(grid)
+        table = bytes(named[step] for step in (-down, -right, right, down)).ljust(256)
+        piece = directions.tobytes().translate(table)
+        while piece and self._pieces and self._pieces[-1][-1] == 3 - piece[0]:
+            piece, last = piece[1:], self._pieces.pop()[:-1]
+            self._pieces += [last] if last else []
+            self.length -= 1
+        self._pieces += [piece] if piece else []
+        self.length += len(piece)
+
+    def moves(self, frame: Frame) -> Moves:
+        """The moves so far. They are translated piece by piece, so that no step holds the GIL for long."""
+        return Moves._of("".join(str(frame.moves(np.frombuffer(piece, np.uint8))) for piece in self._pieces))
+
+
+def _steps(grid: Array) -> tuple[int, int]:
+    """The change in the frame's cell for a step down the grid, and for a step to the right."""
+    return int(grid[1, 0] - grid[0, 0]), int(grid[0, 1] - grid[0, 0])
+
+
+def manhattan(labels: Array, geometry: Geometry) -> int:
+    cells = np.flatnonzero((labels != np.arange(geometry.cells)) & (labels != geometry.home))
+    return int(
+        np.abs(
+            np.subtract(np.divmod(cells, geometry.columns), np.divmod(labels[cells], geometry.columns))
+        ).sum()
+    )
