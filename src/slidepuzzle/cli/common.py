@@ -34,7 +34,8 @@ __all__ = [
 ]
 
 _SHAPE = re.compile(r"([0-9]{1,9})(?:\s*[xX\u00d7,]\s*([0-9]{1,9}))?")
-_FILE_NAME = re.compile(r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}|[^\s,;]*[g-wyzG-WYZ][^\s,;]*")
+_LOOSE_TILES = re.compile(r"(?:[0-9]{1,3}|[_xX])(?:/(?:[0-9]{1,2}|[_xX]))?[,/]?|/")
+_FILE_NAME = re.compile(r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}|(?![0-9]{3})(?=.*[g-wyzG-WYZ])[^\s,;]+")
 
 
 class _ShapeType(click.ParamType):  # type: ignore[type-arg,unused-ignore]
@@ -98,7 +99,7 @@ def read_all(arguments: Sequence[str], *, shape: Shape | None, goal: str | None)
     target = resolve_goal(goal, shape)
     if not arguments and (sys.stdin is None or sys.stdin.isatty()):
         raise click.UsageError('give a board such as "8 6 7/2 5 4/3 0 1", a file, or - for standard input')
-    if len(arguments) > 3 and all(len(word) <= 3 and not os.path.isfile(word) for word in arguments):
+    if len(arguments) > 2 and all(map(_LOOSE_TILES.fullmatch, arguments)):
         arguments = [" ".join(arguments)]  # one board, typed without quotes
     for number, argument in enumerate(arguments or ["-"], 1):
         is_file = argument == "-" or os.path.exists(argument) or _looks_like_file(argument)
@@ -142,7 +143,7 @@ def board_fields(board: Board) -> dict[str, object]:
 
 def _looks_like_file(argument: str) -> bool:
     """Whether a name that does not exist was meant as a file, and not as a board."""
-    return len(argument) < 1000 and not argument[:4].isdigit() and bool(_FILE_NAME.fullmatch(argument))
+    return len(argument) < 1000 and bool(_FILE_NAME.fullmatch(argument))
 
 
 def _load(argument: str) -> str:

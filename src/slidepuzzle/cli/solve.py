@@ -56,7 +56,7 @@ _CONNECT_SECONDS = 10
     "--checkpoint",
     type=click.Path(dir_okay=False),
     metavar="PATH",
-    help="Save the optimal search of one board to this file as it goes, and resume from it.",
+    help="Save the search of one board to this file, and resume from it. Implies --optimal.",
 )
 @click.option(
     "--scheduler", metavar="ADDRESS", help="Share the optimal search among a Dask cluster's workers."

@@ -194,7 +194,8 @@ def _framed_grids(rows: list[Row], shape: Shape | None) -> Iterator[Layout]:
             inner = _valid_grid([_without_first(row) for row in numbered])
             if inner and (numbered is rows or inner.shape[1] == len(head)):
                 yield inner
-    if body and rows[0].line == rows[-1].line and (inner := _valid_grid([_without_first(rows[0]), *body])):
+    may_be_numbered = body and rows[0].line == rows[-1].line and not rows[0].packed
+    if may_be_numbered and (inner := _valid_grid([_without_first(rows[0]), *body])):
         yield inner
 
 

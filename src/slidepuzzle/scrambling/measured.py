@@ -26,7 +26,13 @@ class Reach(NamedTuple):
 
 SHORT = 30
 """Up to this distance, a search in plain Python is over before the kernels would have loaded."""
-REACH = {(4, 3): Reach(SHORT, 48), (6, 2): Reach(38, 70), (4, 4): Reach(44, 70)}
+REACH = {
+    (4, 3): Reach(SHORT, 48),
+    (6, 2): Reach(38, 70),
+    (7, 2): Reach(56, 86),
+    (5, 3): Reach(44, 70),
+    (4, 4): Reach(44, 70),
+}
 """The shapes, as frames have them, on which any board is solved quickly."""
 
 _FAIR_DRAWS = 24

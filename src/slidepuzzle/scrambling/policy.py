@@ -19,13 +19,13 @@ __all__ = ["scramble"]
 def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: RngLike = None) -> Board:
     """A random board whose shortest solution has exactly ``distance`` moves.
 
-    Up to 10 cells, every such board is equally likely. On 3x4, 2x6 and 4x4, and for up to 30 moves on any
+    Up to 10 cells, every such board is equally likely. Up to 15 cells, on 4x4, and for up to 30 moves on any
     shape, a search proves the distance. Otherwise each move of the scramble takes a tile further from its
     goal, so the Manhattan distance is the proof; such boards are easier for a solver than most at their
     distance. For a uniformly random board, use :meth:`Board.random`.
 
-    :param distance: up to the greatest there is on 10 cells or fewer; 48 on 3x4; 70 on 2x6 and 4x4;
-        about 85 on 5x5, and more on larger boards.
+    :param distance: up to the greatest there is on 10 cells or fewer; 48 on 3x4; 70 on 2x6, 3x5 and 4x4;
+        86 on 2x7; about 85 on 5x5, and more on larger boards.
     :param rng: a seed or a generator. The same seed gives the same board.
     :raises InvalidOptionError: if the distance is out of reach.
     """
