@@ -3,9 +3,22 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.02
+
+_failures: ContextVar[tuple[list[BaseException], ...]] = ContextVar("failures", default=())
+
+
+def is_abandoned() -> bool:
+    """Whether this thread's work has lost its point, as a thread that it works with has failed."""
+    return any(_failures.get())
 
 
 def run_on_threads(
@@ -13,19 +26,24 @@ def run_on_threads(
 ) -> None:
     """Call ``work(index, stop)`` for each index; the calling thread takes index 0.
 
-    ``work`` must return soon after ``stop`` is set, and may set it. ``tick`` runs on the calling thread
-    while it waits for the others. The first error is raised here, once every thread has ended.
-    There is no lasting pool, so ``fork`` and the interpreter's exit have nothing to wait for.
+    ``work`` may set ``stop``, and must return soon after that is set. An error sets it, and also makes
+    ``is_abandoned`` true on all these threads. ``tick`` runs on the calling thread while it waits for
+    the others. The first error is raised here, once every thread has ended. There is no lasting pool,
+    so ``fork`` and the interpreter's exit have nothing to wait for.
     """
     stop = threading.Event()
     errors: list[BaseException] = []
+    failures = (*_failures.get(), errors)
 
     def guarded(index: int) -> None:
+        token = _failures.set(failures)
         try:
             work(index, stop)
         except BaseException as error:
             errors.append(error)
             stop.set()
+        finally:
+            _failures.reset(token)
 
     threads: list[threading.Thread] = []
     try:
@@ -33,11 +51,12 @@ def run_on_threads(
             thread = threading.Thread(target=guarded, args=(index,), name="slidepuzzle", daemon=True)
             thread.start()
             threads.append(thread)
-        work(0, stop)
+        guarded(0)
         for thread in threads:
             thread.join(_POLL_SECONDS)
             while thread.is_alive():
-                tick()
+                if not errors:
+                    tick()
                 thread.join(_POLL_SECONDS)
     except BaseException as error:
         errors.append(error)
@@ -46,3 +65,22 @@ def run_on_threads(
             thread.join()
     if errors:
         raise errors[0]
+
+
+def map_on_threads(
+    count: int, function: Callable[[Item], Result], items: Sequence[Item], tick: Callable[[], None]
+) -> list[Result]:
+    """The results, in order, of calls shared among up to ``count`` threads."""
+    results: dict[int, Result] = {}
+    waiting = deque(enumerate(items))
+
+    def work(_: int, stop: threading.Event) -> None:
+        while not stop.is_set():
+            try:
+                index, item = waiting.popleft()
+            except IndexError:
+                return
+            results[index] = function(item)
+
+    run_on_threads(min(count, len(items)), work, tick)
+    return [results[index] for index in range(len(items))]

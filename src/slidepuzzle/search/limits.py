@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 
 from slidepuzzle import _clock, parity
 from slidepuzzle._options import as_count, as_number, brief
+from slidepuzzle._threads import is_abandoned
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidBoardError, InvalidOptionError, SearchLimitError, UnsolvableError
 from slidepuzzle.moves import Moves
@@ -55,7 +56,6 @@ class Run:
         time_limit: float | None = None,
         node_limit: int | None = None,
         progress: ProgressCallback | None = None,
-        stop: threading.Event | None = None,
     ) -> None:
         self._started = _clock.now()
         require_solvable(board)
@@ -71,7 +71,6 @@ class Run:
         self.owner = threading.get_ident()
         """The only thread on which ``progress`` is called."""
         self._reporter = Reporter(progress)
-        self._stop = stop
         self._table_seconds = 0.0
         self._lock = threading.Lock()
 
@@ -123,7 +122,7 @@ class Run:
                     phase, self.lower_bound, length, self.expanded, self.elapsed, rate, fraction, seconds_left
                 )
             )
-        if self.cancelled or (self._stop and self._stop.is_set()):
+        if self.cancelled or is_abandoned():
             raise self.limit_error("the search was cancelled")
         if self.time_left <= 0:
             raise self.limit_error(f"the time limit of {self.time_limit:g} s was reached")

@@ -74,9 +74,9 @@ def solve_many(
     return [solved[index] for index in range(len(boards))]
 
 
-def _solve_task(task: tuple[Board, _Options], stop: threading.Event | None = None) -> Solution:
+def _solve_task(task: tuple[Board, _Options]) -> Solution:
     board, options = task
-    run = Run(board, time_limit=options.time_limit, node_limit=options.node_limit, stop=stop)
+    run = Run(board, time_limit=options.time_limit, node_limit=options.node_limit)
     pursue(run, optimal=options.optimal, threads=options.threads)
     return run.solution()
 
@@ -92,7 +92,7 @@ def _on_threads(
                 entry = next(waiting, None)
             if entry is None:
                 return
-            solved[entry[0]] = _solve_task((entry[1], options), stop)
+            solved[entry[0]] = _solve_task((entry[1], options))
 
     run_on_threads(count + 1, work, tick)
 

@@ -1,23 +1,29 @@
-"""Choose, for one board and bound, the direction and the views whose sampled tree is cheapest.
+"""Choose, for one board and bound, the direction and the two views whose sampled tree is smallest.
 
 Undoing a solution of the *inverse* board (the goal, with the board as its goal) solves the board, and the
-two trees can differ tenfold. So can the trees of two partitions.
+two trees can differ severalfold. So can the trees of two pairs of partitions.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import itertools
 from typing import NamedTuple
 
 from slidepuzzle._options import Array
+from slidepuzzle._threads import map_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.moves import Moves
+from slidepuzzle.search.limits import Run
 from slidepuzzle.search.subtrees import Problem
+from slidepuzzle.tables import tiers
 from slidepuzzle.tables.partitions import Partition
+from slidepuzzle.tables.tiers import Tier
+from slidepuzzle.tables.views import load_tables, seconds_to_load
 
-_MOST_VIEWS = 6
-_LEAST_SAMPLE, _LARGEST_SAMPLE = 200, 3000
-_NODES_A_SAMPLED_NODE = 150_000  # keeps the samples of a whole choice near 5% of the iteration
+_SECONDS_A_NODE = 60e-9
+_SMALLEST_SAMPLE, _USUAL_SAMPLE, _LARGEST_SAMPLE = 40, 300, 4000
+_SAMPLING_SHARE = 0.008  # of the iteration, for each round of the choice
+_SURVIVORS = 4  # one plan in so many goes on to the next round
 
 
 class Side(NamedTuple):
@@ -30,9 +36,11 @@ class Side(NamedTuple):
     def of(cls, board: Board, inverse: bool) -> Side:
         return cls(Board(board.goal.tiles, goal=board.tiles) if inverse else board, inverse)
 
-    def problem(self, partitions: tuple[Partition, ...], automaton_depth: int) -> Problem:
+    def plan(self, partitions: tuple[Partition, ...], automaton_depth: int) -> Plan:
         frame = self.board._goal.frame
-        return Problem(frame.geometry, frame.labels(self.board.tiles), partitions, automaton_depth)
+        return Plan(
+            self, Problem(frame.geometry, frame.labels(self.board.tiles), partitions, automaton_depth)
+        )
 
     def moves(self, directions: Array) -> Moves:
         """The solution of the original board."""
@@ -43,39 +51,84 @@ class Side(NamedTuple):
 class Plan(NamedTuple):
     side: Side
     problem: Problem
-    nodes: float
+    nodes: float = 0.0
     """The estimated size of the iteration."""
 
     @property
     def seconds(self) -> float:
-        """A rough time on one core. Each view adds a look-up for every node that the others let through."""
-        return self.nodes * (25e-9 + 17e-9 * len(self.problem.partitions))
+        """A rough time on one core."""
+        return self.nodes * _SECONDS_A_NODE
+
+    def estimated(self, bound: int, sample: int = _USUAL_SAMPLE) -> Plan:
+        with self.problem.tree() as tree:
+            return self._replace(nodes=tree.estimate(tree.root(self.problem.labels), bound, sample))
 
 
-def sample_size(nodes: float) -> int:
-    return int(min(max(nodes / _NODES_A_SAMPLED_NODE, _LEAST_SAMPLE), _LARGEST_SAMPLE))
+class Planner:
+    """Takes stronger tables once they are worth their cost, and keeps a ranking of plans."""
 
+    def __init__(self, run: Run, tier: Tier, threads: int) -> None:
+        self._run, self._tier, self._threads = run, tier, threads
+        self._sides = [Side.of(run.board, inverse) for inverse in (False, True)]
+        self.adapts = tier in tiers.tiers(tier.geometry)
+        """False where the caller chose the views."""
+        self.ranking = [self._sides[0].plan(tier.first, tier.automaton_depth)]
+        """Plans for the last bound, best first."""
 
-def estimate(side: Side, problem: Problem, bound: int, sample: int) -> Plan:
-    with problem.tree() as tree:
-        return Plan(side, problem, tree.estimate(tree.root(problem.labels), bound, sample))
+    def plan(self, bound: int, inverse: bool | None = None) -> Plan:
+        """The best plan; ``inverse`` fixes the direction."""
+        plan = self.ranking[0] = self.ranking[0].estimated(bound)
+        if not self.adapts:
+            return plan
+        tier = tiers.worth_loading(self._tier, plan.seconds / self._threads, self._run.time_left)
+        if tier != self._tier:
+            with self._run.loading() as tick:
+                self._tier = tier.load(tick).tier
+            plan = self._sides[0].plan(tier.first, tier.automaton_depth).estimated(bound)
+        sides = self._sides if inverse is None else [self._sides[inverse]]
+        rivals = [plan] if plan.side in sides else []
+        room = plan.nodes * _SAMPLING_SHARE / bound  # the sizes of one round's samples, added up
+        if room >= 2 * _USUAL_SAMPLE or not rivals:
+            offers = [self._pairs(side, plan.seconds if rivals else None) for side in sides]
+            rivals += filter(None, itertools.chain.from_iterable(itertools.zip_longest(*offers)))
+        self.ranking = self._race(rivals[: max(2, int(room / _SMALLEST_SAMPLE))], bound, room)
+        return self.ranking[0]
 
+    def _pairs(self, side: Side, seconds: float | None) -> list[Plan]:
+        """A plan for each pair of partitions, the most compact first; none if the tables cost too much.
 
-def choose_views(side: Side, offered: Problem, bound: int, sample: int, check: Callable[[], None]) -> Plan:
-    """Add the best of the offered partitions, one at a time, while that pays."""
+        The inverse has another home, so it may need other tables. ``seconds`` is None if it is a must.
+        """
+        offered = self._tier.partitions
+        if side.inverse:
+            tier = tiers.tier_named(side.board._goal.frame.geometry, self._tier.name)
+            if not tier.is_allowed():
+                tier = tiers.tier_named(tier.geometry, "default")
+            offered = tier.first if seconds is None and not tier.offered else tier.offered
+            cost = seconds_to_load(tier.geometry, offered)
+            if (
+                seconds is not None
+                and cost > tiers.budget(self._tier.geometry, seconds / self._threads, self._run.time_left) / 4
+            ):
+                return []
+            with self._run.loading() as tick:
+                load_tables(tier.geometry, offered, tick)
+        pairs = [(first, second) for at, second in enumerate(offered) for first in offered[:at]]
+        return [side.plan(pair, self._tier.automaton_depth) for pair in pairs or [offered] if pair]
 
-    def trial(partitions: tuple[Partition, ...]) -> Plan:
-        check()
-        return estimate(side, offered._replace(partitions=partitions), bound, sample)
+    def _race(self, plans: list[Plan], bound: int, room: float) -> list[Plan]:
+        """Rank the plans in rounds, in which ever fewer get ever larger samples."""
+        ranking, count = list(plans), len(plans)
+        while count > 1 or not ranking[0].nodes:
+            sample = int(min(max(room / count, _SMALLEST_SAMPLE), _LARGEST_SAMPLE))
 
-    best: Plan | None = None
-    rest = list(offered.partitions)
-    chosen: tuple[Partition, ...] = ()
-    while rest and len(chosen) < _MOST_VIEWS:
-        trials = sorted((trial((*chosen, partition)) for partition in rest), key=lambda plan: plan.nodes)
-        if best is not None and trials[0].seconds >= best.seconds:
-            break
-        best, chosen = trials[0], trials[0].problem.partitions
-        rest = [plan.problem.partitions[-1] for plan in trials[1 : max(4, len(trials) * 2 // 3)]]
-    assert best is not None
-    return best
+            def trial(plan: Plan, sample: int = sample) -> Plan:
+                self._run.check()
+                return plan.estimated(bound, sample)
+
+            trials = map_on_threads(self._threads, trial, ranking[:count], self._run.check)
+            ranking[:count] = sorted(trials, key=lambda plan: plan.nodes)
+            if count <= _SURVIVORS:
+                break
+            count = -(-count // _SURVIVORS)
+        return ranking

@@ -49,6 +49,7 @@ def prepare(
 def _prepare_proofs(run: Run, geometry: Geometry, tables: str, tick: Tick) -> None:
     from slidepuzzle.search.pattern_tree import borrow
 
-    loaded = tiers.tier_named(geometry, tables).load(tick)
+    loaded = tiers.tier_named(geometry, tables).load(share(tick, 0, 0.9))
+    tiers.load_inverses(loaded.tier, share(tick, 0.9, 1))
     with borrow(loaded.views, loaded.automaton) as tree:
         tree.compile(run.frame.labels(run.board.tiles), run)

@@ -26,7 +26,6 @@ NAMED = {
     "6-6-3": "*ABB/AABB/AABB/ACCC",
     "7-8": "*AAA/AAAA/BBBB/BBBB",
     "6-6-6-6": "AAABB/AAABB/CC*BB/CCDDD/CCDDD",
-    "7-7-7-3": "*AABB/AAABB/AACBB/DDCCB/DDDDD",
 }
 
 
@@ -61,20 +60,27 @@ def default(geometry: Geometry) -> Partition:
     return named(name, geometry) if name else compact(geometry, 6)
 
 
-@lru_cache(maxsize=256)
 def compact(geometry: Geometry, size: int) -> Partition:
-    """Groups of at most ``size``, cut from the winding path that keeps most neighbours together."""
-    beside = neighbours(geometry.rows, geometry.columns).tolist()
-    size = min(size, geometry.cells - 1)
+    """Groups of at most ``size`` that keep many neighbours together."""
+    return cuts(geometry, size)[0]
+
+
+@lru_cache(maxsize=256)
+def cuts(geometry: Geometry, size: int) -> tuple[Partition, ...]:
+    """Winding paths cut into groups of ``size``; those that keep most neighbours together come first."""
 
     def cut(path: list[int]) -> Partition:
         path.remove(geometry.home)
         return as_partition(path[start : start + size] for start in range(0, len(path), size))
 
-    def cohesion(partition: Partition) -> int:
-        return sum(other in group for group in partition for cell in group for other in beside[cell])
+    distinct = dict.fromkeys(map(cut, _winding_paths(geometry)))
+    return tuple(sorted(distinct, key=lambda partition: -len(joined_edges(geometry, partition))))
 
-    return max(map(cut, _winding_paths(geometry)), key=cohesion)
+
+def joined_edges(geometry: Geometry, partition: Partition) -> set[tuple[int, int]]:
+    """The pairs of neighbouring cells that lie in one group."""
+    beside = neighbours(geometry.rows, geometry.columns).tolist()
+    return {(a, b) for group in partition for a in group for b in beside[a] if a < b and b in group}
 
 
 def _winding_paths(geometry: Geometry) -> Iterator[list[int]]:
@@ -100,7 +106,3 @@ def with_reflection(geometry: Geometry, partition: Partition) -> tuple[Partition
         if image[geometry.home] == geometry.home and mirrored != as_partition(partition):
             return partition, mirrored
     return (partition,)
-
-
-def catalogue(geometry: Geometry) -> tuple[Partition, ...]:
-    return with_reflection(geometry, default(geometry))

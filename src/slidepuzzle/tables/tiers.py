@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from slidepuzzle._frame import Geometry
 from slidepuzzle._options import Array
-from slidepuzzle.tables import automaton, partitions, store
-from slidepuzzle.tables.partitions import Partition, compact, with_reflection
+from slidepuzzle.tables import automaton, store
+from slidepuzzle.tables.catalogue import catalogue, compact_pair, named_pair
+from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS, Partition
 from slidepuzzle.tables.store import Tick
 from slidepuzzle.tables.views import Views, load_tables, load_views, patterns_of, seconds_to_load
 
@@ -17,6 +18,7 @@ UNASKED_BYTES = 256e6
 """Larger tiers are built only when they are asked for by name."""
 _SMALL_ABOVE_CELLS = 16
 _STRONG_AUTOMATON = 14
+_HOMES_5X5 = (0, 1, 2, 6, 7, 12)
 
 _seconds_searched: defaultdict[Geometry, float] = defaultdict(float)
 
@@ -26,24 +28,24 @@ class Tier(NamedTuple):
     geometry: Geometry
     first: tuple[Partition, ...]
     """The views to start with."""
-    others: tuple[Partition, ...]
-    """More partitions, from which a long search picks those that suit its board."""
+    offered: tuple[Partition, ...]
+    """Partitions from which a long search picks two, also for inverse boards that have this home."""
     automaton_depth: int
 
     @property
     def partitions(self) -> tuple[Partition, ...]:
-        return self.first + self.others
+        return tuple(dict.fromkeys(self.first + self.offered))
 
     def automaton(self, tick: Tick) -> Array:
         return automaton.automaton(self.geometry.rows, self.geometry.columns, self.automaton_depth, tick)
 
     def load(self, tick: Tick) -> Loaded:
-        if (loaded := _loaded.get((self.geometry, self.name))) is None:
+        def make() -> Loaded:
             load_tables(self.geometry, self.partitions, store.share(tick, 0, 0.9))
-            loaded = Loaded(
-                self, load_views(self.geometry, self.first), self.automaton(store.share(tick, 0.9, 1))
-            )
-            _loaded[self.geometry, self.name] = loaded
+            views = load_views(self.geometry, self.first)
+            return Loaded(self, views, self.automaton(store.share(tick, 0.9, 1)))
+
+        loaded = _loaded[self.geometry, self.name] = store.remember(self, make, tick)
         return loaded
 
     def is_allowed(self) -> bool:
@@ -68,24 +70,40 @@ def tiers(geometry: Geometry) -> tuple[Tier, ...]:
     """Cheapest first. One is named "default"; the last is what "large" means."""
     depth = automaton.default_depth(geometry)
 
-    def tier(name: str, partition: Partition, depth: int, others: tuple[Partition, ...] = ()) -> Tier:
-        first = with_reflection(geometry, partition)
-        return Tier(name, geometry, first, tuple(other for other in others if other not in first), depth)
+    def tier(
+        name: str, pair: tuple[Partition, ...], depth: int, offered: tuple[Partition, ...] | None = None
+    ) -> Tier:
+        return Tier(name, geometry, pair, pair if offered is None else offered, depth)
 
-    if geometry.cells > partitions.MAX_DEFAULT_CELLS:
-        return (tier("small", compact(geometry, 2), depth), tier("default", compact(geometry, 4), depth))
-    default = partitions.default(geometry)
+    if geometry.cells > MAX_DEFAULT_CELLS:
+        return tier("small", compact_pair(geometry, 2), depth), tier(
+            "default", compact_pair(geometry, 4), depth
+        )
+    if geometry[:2] == (4, 4):
+        default, large = named_pair("6-6-3", geometry), named_pair("7-8", geometry)
+        return tier("default", default, depth, ()), tier("large", large, _STRONG_AUTOMATON, ())
     if geometry.cells <= _SMALL_ABOVE_CELLS:
-        large = partitions.named("7-8", geometry) if geometry[:2] == (4, 4) else compact(geometry, 8)
-        return tier("default", default, depth), tier("large", large, _STRONG_AUTOMATON)
-    large = partitions.named("7-7-7-3", geometry) if geometry[:2] == (5, 5) else compact(geometry, 7)
-    catalogue = partitions.catalogue(geometry)
+        default, large = compact_pair(geometry, 6), compact_pair(geometry, 8)
+        return tier("default", default, depth), tier("large", large, _STRONG_AUTOMATON, ())
+    if geometry[:2] == (5, 5):
+        default = large = named_pair("6-6-6-6", geometry)
+        offered = catalogue(geometry, large=True)
+    else:
+        default, large, offered = compact_pair(geometry, 6), compact_pair(geometry, 7), ()
     return (
-        tier("small", compact(geometry, 4), depth),
+        tier("small", compact_pair(geometry, 4), depth),
         tier("basic", default, depth),
-        tier("default", default, _STRONG_AUTOMATON, catalogue),
-        tier("large", default, _STRONG_AUTOMATON, (*catalogue, *with_reflection(geometry, large))),
+        tier("default", default, _STRONG_AUTOMATON, catalogue(geometry, large=False)),
+        tier("large", large, _STRONG_AUTOMATON, offered),
     )
+
+
+def load_inverses(tier: Tier, tick: Tick) -> None:
+    """Load what the inverse of any board may use. Only on 5x5 do the homes share enough tables for that."""
+    if tier.geometry[:2] == (5, 5):
+        for number, home in enumerate(_HOMES_5X5):
+            other = tier_named(tier.geometry._replace(home=home), tier.name)
+            load_tables(other.geometry, other.offered, store.share(tick, number / 6, (number + 1) / 6))
 
 
 def tier_named(geometry: Geometry, name: str) -> Tier:
@@ -103,13 +121,18 @@ def strongest_loaded(geometry: Geometry) -> Loaded | None:
     return None
 
 
+def budget(geometry: Geometry, seconds_ahead: float, seconds_left: float) -> float:
+    """The seconds that tables may cost: what this process has searched, and is about to, on this shape."""
+    return min(_seconds_searched[geometry] + seconds_ahead, seconds_left / 2)
+
+
 def worth_loading(current: Tier, seconds_ahead: float, seconds_left: float) -> Tier:
-    """The strongest tier that costs no more than this process has searched, and is about to, on this shape."""
+    """The strongest tier within the budget."""
     geometry = current.geometry
-    budget = min(_seconds_searched[geometry] + seconds_ahead, seconds_left / 2)
+    seconds = budget(geometry, seconds_ahead, seconds_left)
     for tier in reversed(tiers(geometry)):
         if tier.name == current.name or (
-            seconds_to_load(geometry, tier.partitions) <= budget and tier.is_allowed()
+            seconds_to_load(geometry, tier.partitions) <= seconds and tier.is_allowed()
         ):
             return tier
     return current

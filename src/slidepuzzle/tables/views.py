@@ -50,7 +50,7 @@ def load_tables(geometry: Geometry, partitions: Iterable[Partition], tick: Tick 
     _check(geometry, partitions)
     patterns = patterns_of(geometry, partitions)
     costs = np.cumsum([0, *(pattern.seconds_to_load() + 1e-6 for pattern in patterns)])
-    shares = (costs / costs[-1]).tolist()
+    shares = (costs / (costs[-1] or 1)).tolist()
     for number, pattern in enumerate(patterns):
         part = store.share(tick, shares[number], shares[number + 1])
         pattern.space(part)
