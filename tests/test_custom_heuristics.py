@@ -12,7 +12,7 @@ from slidepuzzle.heuristics import custom, linear_conflict, manhattan, maximum
 
 BOARD = sp.Board.parse("3 1 2/4 5 6/7 8 0")
 EXACT_SOLVERS = [sp.ida_star, partial(sp.ida_star, textbook=True), sp.a_star]
-SOLVERS = [*EXACT_SOLVERS, partial(sp.a_star, weight=2), lambda *a, **k: sp.beam_search(*a, **k)]
+SOLVERS = [*EXACT_SOLVERS, partial(sp.a_star, weight=2), sp.beam_search]
 
 
 def plain(tiles, goal):

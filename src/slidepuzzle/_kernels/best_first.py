@@ -1,14 +1,4 @@
-"""A* with any heuristic: packed boards, a hash table and a bucket queue, all in arrays.
-
-A node is a row of int64, and node 0 stands for none::
-
-    | head | the board, packed into ``words`` | the heuristic's state, without the Manhattan distance |
-
-    head:  | moves so far: 28 bits | stale: 1 | direction taken: 2 | next node in its bucket: 32 |
-
-A shorter way to a known board makes a new node and marks the old one stale, so no heuristic has to be
-consistent. There are no parent links: a parent is found by taking the move back. A slot of the hash
-table holds a node under the table's mask, and more bits of the hash above it. A bucket is a stack.
+"""A* with any heuristic.
 
 Nodes are expanded in bursts: one pass takes them from the queue and lists their children, and the next
 looks the children up, so that the cache misses of the hash table overlap.
@@ -16,10 +6,33 @@ looks the children up, so that the cache misses of the hash table overlap.
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from numpy import inf
 
-from numpy import inf, int64
-
+from slidepuzzle._kernels.graph import (
+    ASKED,
+    BOARD,
+    COUNT,
+    DIRECTION_AT,
+    EXPANDED,
+    GENERATED,
+    GOAL,
+    HEAD,
+    HIGHEST,
+    LOWEST,
+    MOVES_AT,
+    ROOM,
+    STALE,
+    Graph,
+    board_of,
+    find_slot,
+    hash_of,
+    label_at,
+    node_at,
+    pack_move,
+    peek,
+    pop,
+    push,
+)
 from slidepuzzle._kernels.intrinsics import Pointer, address_of, int32_at, int64_at, lowest_bit, prefetch, raw
 from slidepuzzle._kernels.jit import inline, kernel
 from slidepuzzle._kernels.terms import (
@@ -27,64 +40,20 @@ from slidepuzzle._kernels.terms import (
     WORD,
     Terms,
     closing_moves,
+    int64,
     jitted_value,
     tile_distance,
     update,
 )
 from slidepuzzle._options import Array
 
-HEAD, BOARD = 0, 1
-NEXT_MASK = (1 << 32) - 1
-DIRECTION_AT, MOVES_AT = 32, 35
-STALE = 1 << 34
-SLOT_MASK = (1 << 31) - 1
-MIXER = 0x2545F4914F6CDD1D
 NO_LIMIT = 1 << 62
-
-# Registers. No bucket below LOWEST holds a node; the buckets below HIGHEST were once all empty.
-COUNT, ROOM, LOWEST, HIGHEST, ASKED, GOAL, EXPANDED, GENERATED, REGISTERS = range(9)
 
 # A child that is listed. PLACE is its parent's row of ``labels``, and BLANK its parent's blank.
 PARENT, PLACE, BLANK, DIRECTION, DISTANCE, HASH, CHILD_BOARD = range(7)
 
 FOUND, PAUSED, FULL, ASKING = range(4)
 """Why the kernel stopped. ASKING: Python must raise ``asked_values`` to those of the user's functions."""
-
-
-class Graph(NamedTuple):
-    nodes: Array
-    slots: Array
-    buckets: Array
-    registers: Array
-    words: int
-    label_mask: int
-    position: Array
-    """The bit at which each cell's label starts."""
-    move_cost: float
-    value_cost: float
-    tie_limit: float
-    """A node's bucket is ``moves * move_cost + value * value_cost + min(value, tie_limit)``."""
-    level_mask: int
-    """The buckets of a burst differ only in these bits."""
-    ramp: int
-    """A burst grows by one for every ``1 << ramp`` nodes, so small searches keep the strict order."""
-    labels: Array
-    """A row for each node of a burst."""
-    state: Array
-    children: Array
-    asked_nodes: Array
-    asked_labels: Array
-    asked_values: Array
-
-
-@inline
-def node_at(graph: Graph, node: int) -> Pointer:
-    return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0])
-
-
-@inline
-def board_of(graph: Graph, node: int) -> Pointer:
-    return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0] + WORD * BOARD)
 
 
 @inline
@@ -100,46 +69,6 @@ def labels_at(graph: Graph, place: int) -> Pointer:
 
 
 @inline
-def hash_of(graph: Graph, board: Pointer) -> int:
-    mixed = 0
-    for word in range(graph.words):
-        mixed = (mixed ^ board[word]) * MIXER
-        mixed = (mixed ^ mixed >> 29) * MIXER
-    return mixed >> 32 & SLOT_MASK
-
-
-@inline
-def find_slot(graph: Graph, board: Pointer, hashed: int) -> int:
-    """The slot that holds this board, or the empty one where it belongs."""
-    slots, mask = raw(graph.slots), graph.slots.size - 1
-    slot = hashed & mask
-    while slots[slot]:
-        if slots[slot] ^ hashed <= mask:
-            other, difference = board_of(graph, slots[slot] & mask), 0
-            for word in range(graph.words):
-                difference |= other[word] ^ board[word]
-            if not difference:
-                break
-        slot = slot + 1 & mask
-    return slot
-
-
-@inline
-def label_at(graph: Graph, board: Pointer, cell: int) -> int:
-    position = raw(graph.position)[cell]
-    return int(board[position >> 6] >> (position & 63) & graph.label_mask)
-
-
-@inline
-def pack_move(graph: Graph, board: Pointer, child: Pointer, blank: int, source: int) -> None:
-    change = label_at(graph, board, blank) ^ label_at(graph, board, source)
-    for word in range(graph.words):
-        child[word] = board[word]
-    for position in (raw(graph.position)[blank], raw(graph.position)[source]):
-        child[position >> 6] ^= change << (position & 63)
-
-
-@inline
 def unpack(graph: Graph, terms: Terms, board: Pointer, labels: Pointer) -> tuple[int, int]:
     """Fill ``labels``, and return the blank's cell and the Manhattan distance."""
     blank = manhattan = 0
@@ -148,32 +77,6 @@ def unpack(graph: Graph, terms: Terms, board: Pointer, labels: Pointer) -> tuple
         manhattan += tile_distance(terms, label, cell)
         blank += cell * (label == terms.home)
     return blank, manhattan - tile_distance(terms, terms.home, blank)
-
-
-@inline
-def push(graph: Graph, node: int, value: float) -> None:
-    row, buckets = node_at(graph, node), raw(graph.buckets)
-    cost = (row[HEAD] >> MOVES_AT) * graph.move_cost + value * graph.value_cost + min(value, graph.tie_limit)
-    bucket = int64(min(cost, graph.buckets.size - 1.0))
-    row[HEAD] |= buckets[bucket]
-    buckets[bucket] = node
-    raw(graph.registers)[LOWEST] = min(raw(graph.registers)[LOWEST], bucket)
-
-
-@inline
-def peek(graph: Graph) -> int:
-    """The best node in the queue that is not stale, or 0."""
-    buckets, bucket, node = raw(graph.buckets), raw(graph.registers)[LOWEST], 0
-    while bucket < graph.buckets.size:
-        node = int64(buckets[bucket])
-        if not node:
-            bucket += 1
-        elif node_at(graph, node)[HEAD] & STALE:
-            buckets[bucket], node = node_at(graph, node)[HEAD] & NEXT_MASK, 0
-        else:
-            break
-    raw(graph.registers)[LOWEST] = bucket
-    return node
 
 
 @inline
@@ -197,6 +100,16 @@ def list_children(
         prefetch(address_of(graph.slots) + 4 * (child[HASH] & graph.slots.size - 1))
         count += 1
     return count
+
+
+@inline
+def prefetch_twins(graph: Graph, count: int) -> None:
+    """Start to load the known nodes that listed children will be compared with."""
+    mask = graph.slots.size - 1
+    for index in range(count):
+        hashed = child_at(graph, index)[0][HASH]
+        entry = raw(graph.slots)[hashed & mask]
+        prefetch(address_of(graph.nodes) + (entry ^ hashed <= mask) * (entry & mask) * graph.nodes.strides[0])
 
 
 @inline
@@ -249,13 +162,13 @@ def rate_child(graph: Graph, terms: Terms, child: Pointer, node: int) -> None:
 @inline
 def take_burst(graph: Graph, terms: Terms, size: int) -> int:
     """List the children of up to ``size`` nodes, and return their number; -1 if the goal is the best node."""
-    registers, count, level = raw(graph.registers), 0, 0
+    registers, count, level = raw(graph.registers), 0, graph.sizes.size - 1
     for place in range(max(size, 1)):
-        node = peek(graph)
+        node = peek(graph, level)
         if place == 0:
             level = registers[LOWEST] | graph.level_mask
             registers[HIGHEST] = max(registers[HIGHEST], registers[LOWEST])
-        if not node or registers[LOWEST] > level:
+        if not node:
             break
         blank, manhattan = unpack(graph, terms, board_of(graph, node), labels_at(graph, place))
         if not manhattan and place == 0:
@@ -263,8 +176,7 @@ def take_burst(graph: Graph, terms: Terms, size: int) -> int:
             return -1
         if not manhattan or size <= 0:
             break
-        raw(graph.buckets)[registers[LOWEST]] = following = node_at(graph, node)[HEAD] & NEXT_MASK
-        prefetch(address_of(graph.nodes) + following * graph.nodes.strides[0])
+        pop(graph, registers[LOWEST], node)
         registers[EXPANDED] += 1
         count = list_children(graph, terms, node, place, blank, manhattan, count)
     return count
@@ -284,6 +196,7 @@ def search(graph: Graph, terms: Terms, budget: int) -> int:
         if count <= 0:
             return FOUND if count else FULL if left else PAUSED
         registers[GENERATED] += count
+        prefetch_twins(graph, count)
         for index in range(count):
             child, board = child_at(graph, index)
             node = add_child(graph, child, board)
@@ -292,22 +205,6 @@ def search(graph: Graph, terms: Terms, budget: int) -> int:
             elif node:
                 rate_child(graph, terms, child, node)
     return ASKING
-
-
-@kernel
-def enter(graph: Graph, first: int, stop: int) -> int:
-    """Put a range of nodes into the hash table, which does not hold their boards yet."""
-    slots, mask, ahead = raw(graph.slots), graph.slots.size - 1, 16
-    for node in range(first, stop):
-        coming = board_of(graph, min(node + ahead, stop - 1))
-        prefetch(address_of(graph.slots) + 4 * (hash_of(graph, coming) & mask))
-        if not node_at(graph, node)[HEAD] & STALE:
-            hashed = hash_of(graph, board_of(graph, node))
-            slot = hashed & mask
-            while slots[slot]:
-                slot = slot + 1 & mask
-            slots[slot] = hashed & ~mask | node
-    return 0
 
 
 @kernel

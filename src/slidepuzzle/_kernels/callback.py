@@ -48,7 +48,10 @@ def compile_callback(function: Any, takes_goal: bool, dtype: np.dtype[Any], goal
         except Exception:
             return np.nan
 
-    call = numba.njit(
+    if function._can_compile:  # else its signature is fixed, and it is called as it is
+        options = function.targetoptions | {"forceinline": True, "locals": function.locals}
+        function = numba.jit(**options)(function.py_func)
+    call = numba.njit(forceinline=True)(
         (lambda boards: function(boards[0], boards[1])) if takes_goal else lambda boards: function(boards[0])
     )
     signature = types.float64(types.CPointer(types.int32), types.CPointer(numba.from_dtype(dtype)))

@@ -12,11 +12,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from numpy import ceil, inf, int64
+from numpy import ceil, inf
 
 from slidepuzzle._kernels.intrinsics import Pointer, address_of, int64_at, lowest_bit, popcount, raw
 from slidepuzzle._kernels.jit import inline, kernel
-from slidepuzzle._kernels.terms import MANHATTAN, WORD, Terms, closing_moves, jitted_value, update
+from slidepuzzle._kernels.terms import MANHATTAN, WORD, Terms, closing_moves, int64, jitted_value, update
 from slidepuzzle._options import Array
 from slidepuzzle.heuristics.functions import LARGEST, TOLERANCE
 

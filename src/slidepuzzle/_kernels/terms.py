@@ -9,9 +9,11 @@ The Manhattan distance is always kept, as it is the goal test. The others are ke
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
-from numpy import inf, int64
+import numpy as np
+from numpy import inf
 
 from slidepuzzle._frame import DOWN, LEFT, RIGHT, UP
 from slidepuzzle._kernels.callback import call_at
@@ -24,6 +26,9 @@ from slidepuzzle.tables.walking import DISTANCE, LINKS
 MANHATTAN, CONFLICTS, MISPLACED, ROW_CENSUS, COLUMN_CENSUS, VIEW_SUMS = range(6)
 WORD = 8
 MASK_BITS = 62
+
+int64 = cast(Callable[[Any], int], np.int64)
+"""Widens a value, so that a part is compiled for one type only."""
 
 
 class Terms(NamedTuple):
@@ -97,7 +102,7 @@ def must_leave(terms: Terms, labels: Pointer, line: int, is_row: bool, extra_cel
                 pile -= 1
             tails[pile] = place
             tail_count = max(tail_count, pile + 1)
-    return int(members - tail_count - popcount(tail_bits))
+    return members - tail_count - int64(popcount(tail_bits))
 
 
 @inline

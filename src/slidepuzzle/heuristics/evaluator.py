@@ -83,7 +83,7 @@ class Evaluator:
 
     def values(self, labels: Array) -> Array:
         """The value of each row of labels: int64, or float64 if a user's function has a part in it."""
-        labels = np.require(labels, np.int32, "CW")
+        labels = np.require(labels, np.int32, ["C", "W"])
         if not len(labels):
             return np.empty(0, np.float64 if self.recipe.functions else np.int64)
         parts = [function.values(labels, self.recipe.goal) for function in self.in_python]

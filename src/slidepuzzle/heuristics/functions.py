@@ -44,8 +44,9 @@ class UserFunction:
     @property
     def jitted(self) -> bool:
         """Whether kernels can call it."""
-        from_numba = type(self.function).__module__.startswith("numba.")
-        return from_numba and hasattr(self.function, "py_func") and not self.batched
+        function: Any = self.function
+        is_dispatcher = type(function).__module__.startswith("numba.") and hasattr(function, "py_func")
+        return is_dispatcher and not function.targetoptions.get("forceobj") and not self.batched
 
     @cached_property
     def takes_goal(self) -> bool:

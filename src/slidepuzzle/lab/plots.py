@@ -12,6 +12,7 @@ from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.lab.rows import SOLVED, Row, by_contender
 from slidepuzzle.lab.tabulate import printable
 
+_MARKERS = "osDPXv"
 _LINE_STYLES = ("-", "--", ":", "-.")
 
 
@@ -26,9 +27,12 @@ def draw(title: str, rows: Sequence[Row], axes: Sequence[Any] | None) -> Any:
     if np.shape(axes) != (2,):
         raise InvalidOptionError("axes must be two Matplotlib axes, such as pyplot.subplots(1, 2) makes")
     heuristics = dict.fromkeys(row.heuristic for row in rows)
-    colours = {name: f"C{number}" for number, name in enumerate(heuristics)}
-    _draw_nodes(axes[0], rows, colours)
-    _draw_values(axes[1], rows, colours)
+    looks = {
+        name: {"color": f"C{number}", "marker": _MARKERS[number % len(_MARKERS)], "fillstyle": "none"}
+        for number, name in enumerate(heuristics)
+    }
+    _draw_nodes(axes[0], rows, looks)
+    _draw_values(axes[1], rows, looks)
     for panel in axes:
         panel.set_xlabel("optimal length")
         panel.xaxis.get_major_locator().set_params(integer=True)
@@ -37,7 +41,7 @@ def draw(title: str, rows: Sequence[Row], axes: Sequence[Any] | None) -> Any:
     return axes[0].figure
 
 
-def _draw_nodes(panel: Any, rows: Sequence[Row], colours: dict[str, str]) -> None:
+def _draw_nodes(panel: Any, rows: Sequence[Row], looks: dict[str, dict[str, str]]) -> None:
     """A mean that includes a stopped search is only a lower bound, and is marked so."""
     algorithms = list(dict.fromkeys(row.algorithm for row in rows))
     for (heuristic, algorithm), group in by_contender(rows).items():
@@ -45,21 +49,21 @@ def _draw_nodes(panel: Any, rows: Sequence[Row], colours: dict[str, str]) -> Non
         stopped = _means(group, [row.status != SOLVED for row in group])[1] > 0
         label = heuristic if len(algorithms) == 1 else f"{heuristic}, {algorithm}"
         style = _LINE_STYLES[algorithms.index(algorithm) % len(_LINE_STYLES)]
-        panel.plot(depths, nodes, style, marker=".", color=colours[heuristic], label=_literal(label))
-        panel.plot(depths[stopped], nodes[stopped], "^", color=colours[heuristic])
+        panel.plot(depths, nodes, style, markersize=5, label=_literal(label), **looks[heuristic])
+        panel.plot(depths[stopped], nodes[stopped], "^", markersize=8, color=looks[heuristic]["color"])
     if any(row.status != SOLVED for row in rows):
         panel.plot([], [], "^", color="grey", label="at least this: a limit was reached")
     panel.set_yscale("log")
     panel.set_ylabel("mean nodes generated")
 
 
-def _draw_values(panel: Any, rows: Sequence[Row], colours: dict[str, str]) -> None:
-    for heuristic, colour in colours.items():
+def _draw_values(panel: Any, rows: Sequence[Row], looks: dict[str, dict[str, str]]) -> None:
+    for heuristic, look in looks.items():
         group = list({row.number: row for row in rows if row.heuristic == heuristic}.values())
         points = {(row.optimal_length, row.value) for row in group}
-        panel.plot(*zip(*points, strict=True), ".", color=colour, alpha=0.25, markersize=4)
+        panel.plot(*zip(*points, strict=True), ".", color=look["color"], alpha=0.2, markersize=4)
         depths, means = _means(group, [row.value for row in group])
-        panel.plot(depths, means, marker=".", color=colour, label=_literal(heuristic))
+        panel.plot(depths, means, markersize=5, label=_literal(heuristic), **look)
     ends = np.unique([row.optimal_length for row in rows])[[0, -1]]
     panel.plot(ends, ends, "--", color="grey", linewidth=1, label="true distance")
     panel.set_ylabel("heuristic value (line: mean)")

@@ -47,7 +47,7 @@ class Row:
         """The effective branching factor: the b for which ``generated = b + b**2 + ... + b**length``."""
         if not self.length or self.generated < self.length:
             return None
-        low, high = 1.0, self.generated ** (1 / self.length)
+        low, high = 1.0, math.pow(self.generated, 1 / self.length)
         while high - low > 1e-9 * high:
             middle = (low + high) / 2
             nodes = middle * math.expm1(self.length * math.log(middle)) / (middle - 1)

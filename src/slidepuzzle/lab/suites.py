@@ -11,6 +11,7 @@ import numpy as np
 
 from slidepuzzle._goals import GoalLike, as_goal
 from slidepuzzle._options import (
+    Array,
     PathLike,
     RngLike,
     ShapeLike,
@@ -110,7 +111,7 @@ def suite(name: str, *, per_depth: int | None = None, rng: RngLike = 0) -> Suite
     if as_choice("the suite", name, SUITE_NAMES) == "8-puzzle":
         goal = as_goal(None, (3, 3))
         tiles, lengths = every_board(goal)
-        numbers = np.arange(1, len(tiles) + 1)
+        numbers: Array = np.arange(1, len(tiles) + 1)
     else:
         goal = as_goal("blank-first", as_shape(_PUBLISHED_SIDES[name]))
         text = (resources.files("slidepuzzle.lab") / "data" / f"{name}.txt").read_text("utf-8")

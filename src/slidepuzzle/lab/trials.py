@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
-import slidepuzzle
 from slidepuzzle._options import as_count, as_number, brief
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 from slidepuzzle.heuristics.base import Heuristic
 from slidepuzzle.lab.rows import SOLVED, STATUSES, Row
 from slidepuzzle.search.astar import a_star
+from slidepuzzle.search.beam import beam_search
 from slidepuzzle.search.ida import ida_star
 from slidepuzzle.search.solution import ProgressCallback, Solution
 
@@ -36,9 +36,9 @@ def as_algorithm(algorithm: str | Algorithm) -> Algorithm:
             case ["a_star", weight]:
                 return partial(a_star, weight=as_number("the weight", float(weight), least=1))
             case ["beam_search"]:
-                return slidepuzzle.beam_search
+                return beam_search
             case ["beam_search", width]:
-                return partial(slidepuzzle.beam_search, width=as_count("the width", int(width)))
+                return partial(beam_search, width=as_count("the width", int(width)))
     except InvalidOptionError:
         raise
     except ValueError:

@@ -14,7 +14,8 @@ from slidepuzzle._options import Array, RngLike, ShapeLike, as_count, as_rng, as
 from slidepuzzle.board import Board
 from slidepuzzle.heuristics.base import HeuristicLike, as_heuristic
 from slidepuzzle.heuristics.functions import TOLERANCE
-from slidepuzzle.lab.labelled import MAX_EXACT_CELLS, every_board, solved_sample
+from slidepuzzle.lab.labelled import every_board, solved_sample
+from slidepuzzle.tables.exact import MAX_CELLS as MAX_EXACT_CELLS
 
 _SAMPLES = 5000
 _SAMPLED_CELLS = 1 << 22

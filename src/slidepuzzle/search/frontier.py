@@ -6,7 +6,8 @@ import math
 
 import numpy as np
 
-from slidepuzzle._kernels import best_first as k
+from slidepuzzle._kernels import best_first
+from slidepuzzle._kernels import graph as k
 from slidepuzzle._options import Array
 from slidepuzzle.heuristics.functions import LARGEST
 from slidepuzzle.search.informed import Pace, Start
@@ -49,7 +50,8 @@ class Frontier:
         return k.Graph(
             nodes=_reserve(self._memory_limit, words + self._terms.width),
             slots=np.zeros(_FIRST_SLOTS, np.int32),
-            buckets=np.zeros(_BUCKETS, np.int32),
+            sizes=np.zeros(_BUCKETS, np.int32),
+            lanes=np.empty((_BUCKETS, k.LANES), np.int32),
             registers=np.zeros(k.REGISTERS, np.int64),
             words=words,
             label_mask=(1 << bits) - 1,
@@ -61,7 +63,7 @@ class Frontier:
             ramp=0 if batched else _RAMP,
             labels=np.empty((burst, cells), np.int32),
             state=start.state.copy(),
-            children=np.empty((4 * burst, k.CHILD_BOARD + words), np.int64),
+            children=np.empty((4 * burst, best_first.CHILD_BOARD + words), np.int64),
             asked_nodes=np.empty(4 * burst, np.int64),
             asked_labels=np.empty((4 * burst, cells), np.int32),
             asked_values=np.empty(4 * burst),
@@ -82,17 +84,17 @@ class Frontier:
         registers, pace = self._graph.registers, Pace(self._run)
         counts = registers[k.EXPANDED : k.GENERATED + 1]
         while True:
-            status = pace.slice(k.search, (self._graph, self._terms), counts)
+            status = pace.slice(best_first.search, (self._graph, self._terms), counts)
             # The queue always held a node of an optimal path, and it cost no more than that path's length.
             cost = registers.item(k.HIGHEST) - self._graph.tie_limit
             self._start.prove(math.ceil(cost / self._graph.value_cost))
-            if status == k.FOUND:
+            if status == best_first.FOUND:
                 directions = np.empty(self._graph.nodes[registers[k.GOAL], k.HEAD] >> k.MOVES_AT, np.uint8)
-                return directions[: k.trace(self._graph, self._terms, directions)][::-1]
+                return directions[: best_first.trace(self._graph, self._terms, directions)][::-1]
             self._run.check()
-            if status == k.FULL:
+            if status == best_first.FULL:
                 self._grow()
-            elif status == k.ASKING:
+            elif status == best_first.ASKING:
                 values = self._graph.asked_values[: registers[k.ASKED]]
                 labels = self._graph.asked_labels[: len(values)]
                 np.maximum(values, self._start.evaluator.function_values(labels), out=values)

@@ -27,14 +27,10 @@ MAX_CELLS, MAX_LINES = 16, 6
 _CHUNK = 1 << 13
 
 
-def fits(geometry: Geometry) -> bool:
-    return geometry.cells <= MAX_CELLS and geometry.rows <= MAX_LINES
-
-
 def walking_tables(geometry: Geometry, tick: Tick) -> tuple[Array, Array]:
     """The flat tables for rows and for columns."""
     rows, columns, home = geometry
-    if not fits(geometry):
+    if geometry.cells > MAX_CELLS or rows > MAX_LINES:
         raise InvalidOptionError(
             f"the table for walking distance is too large on a board with sides {columns} and {rows}: it "
             f"takes up to {MAX_CELLS} cells and sides up to {MAX_LINES}. "
@@ -61,7 +57,8 @@ def _successors(keys: Array, lines: int, per_line: int) -> Array:
     for side in (-1, 1):
         source = np.clip(blank + side, 0, lines - 1)
         changes.append((digit[blank] - digit[source]) * (census[np.arange(len(keys)), source] > 0))
-    return keys[:, None] + np.hstack(changes)
+    successors: Array = keys[:, None] + np.hstack(changes)
+    return successors
 
 
 def _build(lines: int, per_line: int, home_line: int, tick: Tick) -> Array:
