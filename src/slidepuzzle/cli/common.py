@@ -120,7 +120,7 @@ def read_all(arguments: Sequence[str], *, shape: Shape | None, goal: str | None)
 
 def read_one(argument: str, *, shape: Shape | None = None, goal: str | None = None) -> Board:
     """The only board in an argument, a file or standard input."""
-    boards = []
+    boards: list[Board] = []
     for given in read_all([argument], shape=shape, goal=goal):
         if not isinstance(given.board, Board):
             raise InvalidBoardError(f"{given.place}{given.board}")

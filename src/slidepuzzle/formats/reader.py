@@ -70,7 +70,7 @@ def load_text(path: PathLike | IO[str] | IO[bytes]) -> str:
 def parse_board(text: str, shape: ShapeLike | None, goal: GoalLike) -> Board:
     if not isinstance(text, str):
         raise InvalidBoardError(f"expected text, not {brief(text)}; for lists and arrays, use Board(tiles)")
-    boards = []
+    boards: list[Board] = []
     for entry in read_entries(text, None if shape is None else as_shape(shape), goal):
         if isinstance(entry, Fault):
             has_lines = "\n" in text.strip() or "\r" in text.strip()
