@@ -46,13 +46,21 @@ def slowest_hint(side):
 
 
 def latest_frame(seconds):
-    """A 60 Hz loop that keeps a 5x5 search of each kind running, and polls it as a game would."""
+    """A 60 Hz loop beside one long search, and then beside the short searches behind hints."""
     job = sp.solve_in_background(sp.Board.random(5, rng=2), time_limit=seconds)
     lateness = []
-    run_frames(lambda: job.best is None or not job.done(), lateness)
-    for seed in range(round(10 * seconds)):
+    run_frames(lambda: not job.done(), lateness)
+    assert job.result().moves
+    for seed in range(20):
         game = Fifteen.shuffled(5, rng=seed)
         run_frames(lambda game=game: game.hint(wait=False) is None, lateness)
+    return max(lateness)
+
+
+def latest_idle_frame(seconds):
+    """What the operating system alone does to the same loop."""
+    end, lateness = time.perf_counter() + seconds, []
+    run_frames(lambda: time.perf_counter() < end, lateness)
     return max(lateness)
 
 
@@ -78,6 +86,7 @@ def measurements(quick):
         sp.prepare(5)
         yield "the slowest hint on a kept plan, 5x5", slowest_hint(5), 1, "ms"
         yield "the latest frame at 60 Hz while a 5x5 solves", latest_frame(5), 10, "ms"
+        yield "the same loop with no solver, as a control", latest_idle_frame(15), 10, "ms"
     yield "a 30x30 maze", median_time(lambda: Maze(30, rng=0), 50), 10, "ms"
     yield "a 1000x1000 maze", median_time(lambda: Maze(1000, rng=0), 1 if quick else 3), 5, "s"
     for side in (30, 1_000_000):

@@ -36,9 +36,7 @@ def test_moves_match_the_oracle_and_undo_and_redo_retrace_them(board, tiles):
             states.append((game.board, game.move_count))
     assert oracles.replay(board, game.history) == oracles.flat(game.board)
     assert game.move_count == len(game.history)
-    assert [(game.board, game.move_count) for _ in iter(game.undo, False)] == states[-2::-1][
-        : len(states) - 1
-    ]
+    assert [(game.board, game.move_count) for _ in iter(game.undo, False)] == states[:-1][::-1]
     assert [(game.board, game.move_count) for _ in iter(game.redo, False)] == states[1:]
 
 

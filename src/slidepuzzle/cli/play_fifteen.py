@@ -91,7 +91,7 @@ class FifteenApp(GameApp):
             self.action_stop()
             return
         self._wish = wish
-        self._draw("Thinking... Esc stops.")
+        self._draw("Thinking... The first time takes longer. Esc stops.")
         self._pursue_wish()
 
     def action_shuffle(self) -> None:
@@ -115,7 +115,8 @@ class FifteenApp(GameApp):
         names = (f"slidepuzzle-{number}.png" for number in itertools.count(1))
         name = next(name for name in names if not os.path.lexists(name))
         self._settle("Saving...")
-        self._aside(partial(render.png, self.game.board, name), lambda _: self._draw(f"Saved {name}."))
+        save = partial(render.png, self.game.board, name)
+        self._aside(save, lambda _: self._draw(f"Saved {name}."), daemon=False)
 
     def _shuffle(self, shape: Shape) -> None:
         """The first game's goal and distance hold for its shape. A named goal holds for every shape."""
@@ -124,12 +125,12 @@ class FifteenApp(GameApp):
         deal = partial(Fifteen.shuffled, shape, goal=goal, rng=self._rng.spawn(1)[0])
         if same and self._distance:
             self._settle("Shuffling...")
-            self._aside(partial(deal, distance=self._distance), self._begin)
+            self._aside(partial(deal, distance=self._distance), self._begin, daemon=True)
         else:
             self._begin(deal())
 
-    def _aside(self, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
-        """Work on a thread that quitting does not wait for. If the player has gone on, drop the result."""
+    def _aside(self, work: Callable[[], Result], then: Callable[[Result], None], *, daemon: bool) -> None:
+        """Work on another thread. If the player has gone on, drop the result."""
         asked = self._redraws
 
         def finish(result: Result) -> None:
@@ -142,15 +143,15 @@ class FifteenApp(GameApp):
             except (PuzzleError, OSError) as error:
                 self.call_later(self._draw, describe(error))
 
-        threading.Thread(target=run, daemon=True).start()
+        threading.Thread(target=run, daemon=daemon).start()
 
     def _pursue_wish(self) -> None:
         if self._wish is None:
             return
         try:
             tile = self.game.hint(wait=False) if self._wish == "hint" else self.game.step(wait=False)
-        except UnsolvableError as error:
-            self._settle(play_words.no_solution(error))
+        except UnsolvableError:
+            self._settle(play_words.no_solution(self.game.board))
             return
         if self.game.won:
             self._settle()

@@ -83,8 +83,9 @@ def _play(
             continue
         try:
             remark = _obey(game, answer, move)
-        except UnsolvableError as error:
-            remark = play_words.no_solution(error)
+        except UnsolvableError:
+            assert isinstance(game, Fifteen)
+            remark = play_words.no_solution(game.board)
         click.echo(remark or f"\n{game}\n")
     return True
 

@@ -41,7 +41,7 @@ class GameApp(App[None]):
         text-align: left; content-align: left middle;
     }
     #buttons Button:hover { background: $primary; }
-    #status { height: 3; padding: 0 1; text-align: center; }
+    #status { height: auto; min-height: 3; padding: 0 1; text-align: center; }
     """
 
     def __init__(self, view: Widget) -> None:

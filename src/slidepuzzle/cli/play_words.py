@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from slidepuzzle.errors import UnsolvableError
+from slidepuzzle import parity
+from slidepuzzle.board import Board
 
 
 def moves(count: int) -> str:
@@ -13,5 +14,9 @@ def victory(count: int) -> str:
     return f"You won in {moves(count)}!"
 
 
-def no_solution(error: UnsolvableError) -> str:
-    return f"There is no solution, as no move turns the count below from odd to even, or back.\n{error}"
+def no_solution(board: Board) -> str:
+    swaps, steps = ("odd", "even") if parity.permutation_parity(board) else ("even", "odd")
+    return (
+        "There is no solution. Every move is one swap and one step of the blank. This board is an "
+        f"{swaps} number of swaps from its goal, but the blank is an {steps} number of steps from its place."
+    )
