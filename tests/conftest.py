@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Tests keep tables and compiled kernels in the checkout, never in the user's own cache.
@@ -15,3 +16,23 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def default_tables_only(monkeypatch):
+    """Keep a search on its first tables, whatever other tests have loaded or left on disk."""
+    from slidepuzzle.tables import tiers
+
+    monkeypatch.setattr(tiers, "_loaded", {})
+    monkeypatch.setattr(tiers, "worth_loading", lambda current, *_: current)
+
+
+@pytest.fixture
+def split_early(monkeypatch, default_tables_only):
+    """Send even an easy board down the path of a long proof: subtrees, threads and executors."""
+    from slidepuzzle.search import optimal, subtrees
+
+    monkeypatch.setattr(optimal, "_OPENING_NODES", 4)
+    monkeypatch.setattr(optimal, "_FEWEST_SUBTREES", 12)
+    monkeypatch.setattr(subtrees, "_SHARED_ABOVE_NODES", 0)
+    monkeypatch.setattr(subtrees, "_REMOTE_ABOVE_NODES", 0)

@@ -88,7 +88,7 @@ class Run:
 
     @property
     def proven(self) -> bool:
-        return self.best is not None and len(self.best) == self.lower_bound
+        return self.best is not None and len(self.best) <= self.lower_bound
 
     def allowance(self, nodes: int) -> int:
         """The nodes that the next slice may expand: this many, unless the node limit is nearer."""

@@ -31,6 +31,7 @@ _REMOTE_CHUNK_NODES = 2_000_000
 _LEAST_CHUNKS_A_THREAD = 8
 _MOST_CHUNKS = 8192
 _SHARED_ABOVE_NODES = 50_000
+_REMOTE_ABOVE_NODES = 3_000_000
 
 
 class Problem(NamedTuple):
@@ -66,7 +67,7 @@ class Iteration:
             save()
             self._report(run, run.expanded - before)
 
-        if executor is not None and self.nodes > _REMOTE_CHUNK_NODES:
+        if executor is not None and self.nodes > _REMOTE_ABOVE_NODES:
             self._on_executor(run, executor, tick)
         else:
             self._on_threads(run, threads if self.nodes > _SHARED_ABOVE_NODES else 1, tick)

@@ -22,7 +22,7 @@ MAX_GROUP = 8
 # A letter a group. The cell marked * is in no group, unless the blank's home is elsewhere: then it
 # joins the home's group instead of the home. 6-6-6-6 is Korf and Felner's (2002), as is 7-8.
 NAMED = {
-    "5-5-5": "*AAA/BBAA/BBCC/BCCC",
+    "5-5-5": "*AAB/AAAB/CCBB/CCCB",
     "6-6-3": "*ABB/AABB/AABB/ACCC",
     "7-8": "*AAA/AAAA/BBBB/BBBB",
     "6-6-6-6": "AAABB/AAABB/CC*BB/CCDDD/CCDDD",
