@@ -29,7 +29,7 @@ def own_manhattan(tiles):
 
 
 def suites(quick):
-    """The quick mode builds no large table, so it only bounds and beams the 24-puzzle."""
+    """The quick mode builds no large table, so its 24-puzzles get beam search only."""
     eight = lab.suite("8-puzzle", per_depth=3 if quick else 100)
     yield lab.compare([*CLASSICS, PatternDatabase()], eight, algorithms=["ida_star", "a_star"])
     fifteen = lab.suite("korf100")[: 10 if quick else None]

@@ -130,7 +130,7 @@ def test_a_checkpoint_of_something_else_is_refused_and_kept(tmp_path):
     assert path.read_bytes() == saved
 
 
-def test_an_error_on_one_thread_stops_the_others():
+def test_an_error_on_one_thread_stops_the_others_and_leaves_no_row_of_them(tmp_path):
     def failing(board, **options):
         if board == hard[1]:
             raise ZeroDivisionError
@@ -138,7 +138,8 @@ def test_an_error_on_one_thread_stops_the_others():
 
     hard = lab.suite("antipodes17")[:3]
     with pytest.raises(ZeroDivisionError):
-        lab.compare(hamming, hard, algorithms=failing, threads=2)
+        lab.compare(hamming, hard, algorithms=failing, threads=2, checkpoint=tmp_path / "run.json")
+    assert lab.Report.load(tmp_path / "run.json").rows == ()
 
 
 @pytest.mark.parametrize(

@@ -86,6 +86,15 @@ def test_a_promise_that_the_solution_refutes_is_dropped():
     assert sp.a_star(BOARD, heuristic=boastful).lower_bound <= 16
 
 
+def test_enormous_values_exhaust_no_memory():
+    enormous = numba.njit(lambda tiles, goal: 1e30 * jitted(tiles, goal))
+    board = sp.Board.random(4, rng=0)
+    start = board.tiles.copy()
+    assert solves(board, sp.a_star(board, heuristic=enormous).moves)
+    with pytest.raises(sp.SearchLimitError, match="far too large"):
+        sp.ida_star(board, heuristic=custom(numba.njit(lambda tiles: 1e30 * (tiles == start).all())))
+
+
 def raising(tiles):
     if tiles[0, 0] == 0:
         raise KeyError("mine")

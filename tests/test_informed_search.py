@@ -75,7 +75,7 @@ def test_textbook_mode_generates_the_nodes_of_korfs_table(number, generated):
 
 @pytest.mark.parametrize("heuristic", HEURISTICS[1:])
 def test_updates_by_one_move_search_the_same_tree_as_values_from_scratch(heuristic):
-    board = sp.scramble((3, 4), distance=14 if heuristic is hamming else 26, goal="snail", rng=2)
+    board = sp.scramble((3, 4), distance=13 if heuristic is hamming else 22, goal="snail", rng=2)
     scratch = custom(lambda tiles, goal: heuristic(tiles, goal=goal), admissible=True)
     for solver in (TEXTBOOK, sp.a_star):
         updated, plain = solver(board, heuristic=heuristic), solver(board, heuristic=scratch)

@@ -44,12 +44,13 @@ class Heuristic(abc.ABC):
             integer array of shape ``(n, rows, columns)``.
         :param goal: the goal of bare tiles, as for :class:`~slidepuzzle.Board`.
         """
+        if isinstance(boards, Board) and goal is None:
+            return self._values(boards.tiles[None], boards._goal)[0].item()
         if isinstance(boards, Sequence) and not isinstance(boards, str | bytes) and not boards:
             return np.empty(0, np.int64)
         stack = _as_stack(boards, goal)
         if stack is None:
-            board = Board(boards, goal=goal)
-            return self._values(board.tiles[None], board._goal)[0].item()
+            return self(Board(boards, goal=goal))
         return self._values(*stack)
 
     def _values(self, tiles: Array, goal: Goal) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -93,8 +94,7 @@ class Evaluator:
             parts.append(np.concatenate([self.measure(part)[0] for part in _slices(labels)]))
         elif self.recipe.classics:
             parts.append(self._simple_values(labels))
-        largest: Array = np.maximum.reduce(parts)
-        return largest
+        return reduce(np.maximum, parts)
 
     def measure(self, labels: Array) -> tuple[Array, Array]:
         """The built-in terms' value for each row of labels, and the kernels' state of the last row."""
@@ -110,8 +110,7 @@ class Evaluator:
 
     def function_values(self, labels: Array) -> Array:
         """The largest value of the user's functions, all called from Python, where their errors surface."""
-        first, *others = (function.values(labels, self.recipe.goal) for function in self.recipe.functions)
-        return np.maximum.reduce([first, *others]) if others else first
+        return reduce(np.maximum, [part.values(labels, self.recipe.goal) for part in self.recipe.functions])
 
     def _simple_values(self, labels: Array) -> Array:
         """Manhattan, or else Hamming, which is never larger. These two need no compiler."""

@@ -6,7 +6,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from slidepuzzle.errors import InvalidOptionError
 TOLERANCE = 1e-3
 """A float value may exceed a whole number by this much, as rounding error, and still count as that number."""
 LARGEST = 1e15
-"""Searches treat larger values as this one."""
+"""IDA* treats larger values as this one."""
 
 
 def whole_moves(value: float) -> int:
@@ -27,11 +27,15 @@ def whole_moves(value: float) -> int:
     return math.ceil(min(max(value, 0.0), LARGEST) - TOLERANCE)
 
 
+@lru_cache(maxsize=64)
+def frame_cells(goal: Goal) -> Array:
+    """The frame's cell behind each cell of the board."""
+    return goal.frame.source.argsort().reshape(goal.shape)
+
+
 def tiles_of(labels: Array, goal: Goal) -> Array:
     """The boards ``[n, rows, columns]`` behind ``[n, cells]`` labels."""
-    tiles = np.empty(labels.shape, np.int32)
-    tiles[:, goal.frame.source] = goal.frame.tile_of[labels]
-    return tiles.reshape(len(labels), *goal.shape)
+    return goal.frame.tile_of.take(labels).take(frame_cells(goal), axis=1)
 
 
 @dataclass(frozen=True, eq=False)

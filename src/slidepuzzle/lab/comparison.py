@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import math
 import threading
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from slidepuzzle import parity
 from slidepuzzle._goals import Goal
 from slidepuzzle._options import PathLike, as_count, as_number, as_threads, brief
-from slidepuzzle._threads import run_on_threads
+from slidepuzzle._threads import is_abandoned, map_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, UnsolvableError
 from slidepuzzle.heuristics.base import Heuristic, HeuristicLike, as_heuristic
@@ -26,10 +26,6 @@ from slidepuzzle.lab.trials import Algorithm, Trial, algorithm_name, as_algorith
 from slidepuzzle.search.remote import check_executor, results
 
 T = TypeVar("T")
-
-
-class _Stopped(Exception):
-    """Ends a search whose comparison has failed or was interrupted."""
 
 
 def compare(
@@ -144,31 +140,22 @@ def _goal_of(board: Board) -> Goal:
 
 
 def _run_on_threads(trials: Sequence[Trial], journal: Journal, count: int, tick: Callable[[], None]) -> None:
-    waiting = deque(journal.missing())
-    missing = [trials[index] for index in waiting]
-    for trial in {(t.heuristic_name, t.algorithm_name, t.board._goal): t for t in missing}.values():
+    missing, caller = journal.missing(), threading.get_ident()
+    kinds = {(t.heuristic_name, t.algorithm_name, t.board._goal): t for t in map(trials.__getitem__, missing)}
+    for trial in kinds.values():
         trial.warm_up()
 
-    def work(thread: int, stop: threading.Event) -> None:
-        def heed(_: object = None) -> None:
-            if stop.is_set():
-                raise _Stopped
-            if thread == 0:
-                tick()
+    def heed(_: object = None) -> None:
+        if threading.get_ident() == caller:
+            tick()
 
-        with contextlib.suppress(_Stopped):
-            while (index := _take(waiting)) is not None:
-                journal.add(index, trials[index].run(heed))
-                heed()
+    def measure(index: int) -> None:
+        row = trials[index].run(heed)
+        if not is_abandoned():  # else the search may have been cut short, and must run again on resuming
+            journal.add(index, row)
+            heed()
 
-    run_on_threads(min(count, len(waiting)), work, tick)
-
-
-def _take(waiting: deque[int]) -> int | None:
-    try:
-        return waiting.popleft()
-    except IndexError:
-        return None
+    map_on_threads(count, measure, missing, tick)
 
 
 def _run_on_executor(

@@ -52,7 +52,10 @@ def printable(text: str) -> str:
 
 def tabulate(title: str, summaries: Sequence[Summary], notes: list[str]) -> Table:
     if any(summary.solved < summary.boards for summary in summaries):
-        notes = [*notes, "> counts stopped searches up to their limit; * is over the solved boards only"]
+        notes = [
+            *notes,
+            "a mean with > has stopped searches up to their limit; one with * has only solved boards",
+        ]
     return Table(title, [_HEADER.split(), *map(_cells, summaries)], notes)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 from slidepuzzle._kernels import best_first
 from slidepuzzle._kernels import graph as k
 from slidepuzzle._options import Array
-from slidepuzzle.heuristics.functions import LARGEST
 from slidepuzzle.search.informed import Pace, Start
 
 _BUCKETS = 1 << 18
@@ -40,7 +39,7 @@ class Frontier:
         word, place = np.divmod(np.arange(cells), 64 // bits)
         words = int(word[-1]) + 1
         # A power of two, so that whole costs stay exact; smaller where the values would not fit the buckets.
-        scale = _BUCKETS / 16 / min(max(start.value, start.manhattan, 1), LARGEST)
+        scale = _BUCKETS / 16 / min(max(start.value, start.manhattan, 1), 1e300)
         value_cost = min(float(_BUCKETS_A_MOVE), 2.0 ** math.floor(math.log2(scale)))
         batched = start.evaluator.batched
         burst = _BATCH if batched else _BURST

@@ -13,6 +13,7 @@ from slidepuzzle.search.informed import Pace, Start
 
 NO_LIMIT = 1 << 62
 _FIRST_FRAMES = 256
+_LONGEST_PATH = 500_000
 
 
 class Walker:
@@ -71,10 +72,18 @@ class Walker:
                 self._expand = False
                 return True
             if status == k.AT_CEILING:
-                self._stack = self._stack._replace(frames=np.vstack([frames, np.zeros_like(frames)]))
+                self._deepen_stack()
             self._expand = status != k.ASKING or self._within_bound()
             if not carry_on():
                 return False
+
+    def _deepen_stack(self) -> None:
+        frames = self._stack.frames
+        if len(frames) > max(_LONGEST_PATH, 4 * self._start.manhattan):
+            raise self._start.run.limit_error(
+                f"a path grew to {len(frames):,} moves, as the heuristic's values are far too large"
+            )
+        self._stack = self._stack._replace(frames=np.vstack([frames, np.zeros_like(frames)]))
 
     def _within_bound(self) -> bool:
         value = self._start.evaluator.function_values(self._stack.labels[None]).item()
