@@ -105,7 +105,8 @@ def test_the_automaton_leaves_a_shortest_path_to_every_board(rows, columns, dept
         for (board, state), direction in itertools.product(paths, range(4)):
             if table[state * 4 + direction] != PRUNED:
                 child, blank = list(board), board.index(0)
-                assert (cell := beside[blank][direction]) >= 0
+                cell = beside[blank][direction]
+                assert cell >= 0
                 child[blank], child[cell] = child[cell], 0
                 longer.append((tuple(child), table[state * 4 + direction]))
         paths = longer

@@ -1,62 +1,80 @@
 """Sliding-tile puzzles: boards, optimal and near-optimal solvers, games and a heuristics lab."""
 
-from slidepuzzle import games, grid, heuristics, parity, render
-from slidepuzzle._version import __version__
-from slidepuzzle.board import Board
-from slidepuzzle.errors import (
-    FileFormatError,
-    IllegalMoveError,
-    InvalidBoardError,
-    InvalidOptionError,
-    MissingExtraError,
-    PuzzleError,
-    SearchLimitError,
-    UnsolvableError,
-)
-from slidepuzzle.formats.reader import read_boards
-from slidepuzzle.moves import Move, Moves
-from slidepuzzle.scrambling.policy import scramble
-from slidepuzzle.search.astar import a_star
-from slidepuzzle.search.background import Job, solve_in_background
-from slidepuzzle.search.beam import beam_search
-from slidepuzzle.search.ida import ida_star, optimal_solutions
-from slidepuzzle.search.many import solve_many
-from slidepuzzle.search.prepare import prepare
-from slidepuzzle.search.shortening import shorten
-from slidepuzzle.search.solution import Progress, Solution, Stats
-from slidepuzzle.search.solve import solve
+import importlib as _importlib
+import typing as _typing
 
-__all__ = [
-    "Board",
-    "FileFormatError",
-    "IllegalMoveError",
-    "InvalidBoardError",
-    "InvalidOptionError",
-    "Job",
-    "MissingExtraError",
-    "Move",
-    "Moves",
-    "Progress",
-    "PuzzleError",
-    "SearchLimitError",
-    "Solution",
-    "Stats",
-    "UnsolvableError",
-    "__version__",
-    "a_star",
-    "beam_search",
-    "games",
-    "grid",
-    "heuristics",
-    "ida_star",
-    "optimal_solutions",
-    "parity",
-    "prepare",
-    "read_boards",
-    "render",
-    "scramble",
-    "shorten",
-    "solve",
-    "solve_in_background",
-    "solve_many",
-]
+from slidepuzzle._version import __version__ as __version__
+
+if _typing.TYPE_CHECKING:
+    from slidepuzzle import games as games
+    from slidepuzzle import grid as grid
+    from slidepuzzle import heuristics as heuristics
+    from slidepuzzle import lab as lab
+    from slidepuzzle import parity as parity
+    from slidepuzzle import render as render
+    from slidepuzzle.board import Board as Board
+    from slidepuzzle.errors import FileFormatError as FileFormatError
+    from slidepuzzle.errors import IllegalMoveError as IllegalMoveError
+    from slidepuzzle.errors import InvalidBoardError as InvalidBoardError
+    from slidepuzzle.errors import InvalidOptionError as InvalidOptionError
+    from slidepuzzle.errors import MissingExtraError as MissingExtraError
+    from slidepuzzle.errors import PuzzleError as PuzzleError
+    from slidepuzzle.errors import SearchLimitError as SearchLimitError
+    from slidepuzzle.errors import UnsolvableError as UnsolvableError
+    from slidepuzzle.formats.reader import read_boards as read_boards
+    from slidepuzzle.moves import Move as Move
+    from slidepuzzle.moves import Moves as Moves
+    from slidepuzzle.scrambling.policy import scramble as scramble
+    from slidepuzzle.search.astar import a_star as a_star
+    from slidepuzzle.search.background import Job as Job
+    from slidepuzzle.search.background import solve_in_background as solve_in_background
+    from slidepuzzle.search.beam import beam_search as beam_search
+    from slidepuzzle.search.ida import ida_star as ida_star
+    from slidepuzzle.search.ida import optimal_solutions as optimal_solutions
+    from slidepuzzle.search.many import solve_many as solve_many
+    from slidepuzzle.search.prepare import prepare as prepare
+    from slidepuzzle.search.shortening import shorten as shorten
+    from slidepuzzle.search.solution import Progress as Progress
+    from slidepuzzle.search.solution import Solution as Solution
+    from slidepuzzle.search.solution import Stats as Stats
+    from slidepuzzle.search.solve import solve as solve
+else:  # each name is imported on first use, so that the command line starts without NumPy
+    _SUBMODULES = ("games", "grid", "heuristics", "lab", "parity", "render")
+    _NAMES = {
+        "board": ("Board",),
+        "errors": (
+            "FileFormatError",
+            "IllegalMoveError",
+            "InvalidBoardError",
+            "InvalidOptionError",
+            "MissingExtraError",
+            "PuzzleError",
+            "SearchLimitError",
+            "UnsolvableError",
+        ),
+        "formats.reader": ("read_boards",),
+        "moves": ("Move", "Moves"),
+        "scrambling.policy": ("scramble",),
+        "search.astar": ("a_star",),
+        "search.background": ("Job", "solve_in_background"),
+        "search.beam": ("beam_search",),
+        "search.ida": ("ida_star", "optimal_solutions"),
+        "search.many": ("solve_many",),
+        "search.prepare": ("prepare",),
+        "search.shortening": ("shorten",),
+        "search.solution": ("Progress", "Solution", "Stats"),
+        "search.solve": ("solve",),
+    }
+    _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
+    __all__ = sorted([*_SUBMODULES, *_MODULE_OF])
+
+    def __getattr__(name: str) -> object:
+        if name in _SUBMODULES:
+            return _importlib.import_module(f"{__name__}.{name}")
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(_importlib.import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]
