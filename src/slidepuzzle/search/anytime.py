@@ -19,7 +19,9 @@ from slidepuzzle.search.beam_driver import WIDEST
 from slidepuzzle.search.construct import construct
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.pace import MEMORY, NARROWEST, Budget
+from slidepuzzle.search.pattern_beam import pattern_task, weights_for
 from slidepuzzle.search.region import Region
+from slidepuzzle.search.shortening import shorten
 from slidepuzzle.tables.store import Tick
 from slidepuzzle.tables.views import Views, load_views
 
@@ -28,6 +30,7 @@ FIXED_WORK = 1_600_000
 
 _FIRST_WIDTH = 48
 _GROWTH = 8
+_WARM_UP_WORK = 50_000
 _TABLE_SHARE = 0.4  # of the time left, for building or loading
 _THREAD_SECONDS = 0.01  # with less time left than this, more threads do not pay
 
@@ -74,15 +77,10 @@ def prepare_anytime(goal: Goal, tables: str, tick: Tick) -> None:
     geometry = goal.frame.geometry
     if choices := beam_tables.choices(geometry, large=tables == "large"):
         views = load_views(geometry, choices[-1], tick)
-        board = Board.random(goal.shape, goal=goal.tiles, rng=0)
-        Attempts(_budget(Run(board), math.inf), views, np.random.default_rng(0)).compile()
-    run = Run(Board.random(4, rng=0))
-    Attempts(_budget(run, math.inf), None, np.random.default_rng(0)).compile()
-
-
-def _budget(run: Run, work: float) -> Budget:
-    quick(run)
-    return Budget(run, work, MEMORY, threading.Event())
+        pattern_task(np.arange(geometry.cells), views, weights_for(geometry))
+    run = Run(Board.random(8, rng=0), node_limit=_WARM_UP_WORK)
+    improve(run, 1)
+    shorten(Board.solved(2), "RL")
 
 
 def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
@@ -90,7 +88,7 @@ def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
 
     def climb(index: int, stop: threading.Event) -> None:
         budget = Budget(run, work, MEMORY // threads, stop)
-        _climb(budget, Attempts(budget, views, np.random.default_rng(index), varied=index > 0))
+        _climb(budget, Attempts(budget, views, index))
 
     run_on_threads(threads, climb, run.check)
 
@@ -98,8 +96,7 @@ def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
 def _climb(budget: Budget, attempts: Attempts) -> None:
     """Widen by leaps, so that most of the effort goes into the last beam; then use up what that leaves."""
     width = _FIRST_WIDTH
-    while budget.left() > 0:
-        affordable = budget.left() / attempts.expected_moves()
+    while (affordable := attempts.affordable_width()) > 0:
         last = affordable < _GROWTH * width
         before = budget.work
         attempts.from_start(max(NARROWEST, int(2 * affordable)) if last else width)
@@ -107,6 +104,6 @@ def _climb(budget: Budget, attempts: Attempts) -> None:
         if last:
             break
         width = min(width * _GROWTH, WIDEST)
-    while budget.left() > 0:
+    while budget.width(0):
         attempts.from_midway()
-        attempts.polish(budget.left() / 2)
+        attempts.polish(budget.left() / 3)

@@ -7,6 +7,7 @@ import numpy as np
 from slidepuzzle._options import Array
 from slidepuzzle.moves import Moves
 from slidepuzzle.search.beam_driver import run_beam
+from slidepuzzle.search.distance_beam import Weights
 from slidepuzzle.search.pace import NARROWEST, Budget
 from slidepuzzle.search.pattern_beam import pattern_task, weights_for
 from slidepuzzle.search.region import Region, manhattan
@@ -14,33 +15,38 @@ from slidepuzzle.search.shortening import route_of, slide_window
 from slidepuzzle.search.stages import Plan, solve_in_stages
 from slidepuzzle.tables.views import Views
 
-_VARIETY = 0.25  # the spread of the logarithm of a varied weight
+_VARIETY = 0.2  # the spread of the logarithm of a varied weight
 _NEAR = 12  # with at most this between the bounds, an exhaustive search may close the gap
-_WORK_A_SLICE = 6000  # of shortening
-_SHORT_ENOUGH = 60
 _FIRST_WINDOW = 12
 _WINDOW_GROWTH = 4
+_CLUMSY = 1.8  # only a solution this many times its lower bound has windows that are worth a search
 _ENDING = 20  # the last moves of a solution, which a narrow beam finds as well as a wide one
+_WORK_AN_ATTEMPT = 1000
+_WORK_A_SLICE = 6000  # of shortening
+
+# Generous times for the steps that cannot be left out: constructing moves, and copying them.
+_SECONDS_A_MOVE = 5e-8
+_SECONDS_A_COPIED_MOVE = 5e-9
 
 
 class Attempts:
-    def __init__(
-        self, budget: Budget, views: Views | None, rng: np.random.Generator, *, varied: bool = False
-    ) -> None:
-        self._budget, self._views, self._rng, self._varied = budget, views, rng, varied
+    def __init__(self, budget: Budget, views: Views | None, seed: int) -> None:
+        """With seed 0, beams from the start use the tuned weights. All others vary them."""
+        self._budget, self._views = budget, views
+        self._rng, self._varied = np.random.default_rng(seed), seed > 0
         self._run = run = budget.run
         self._labels = run.frame.labels(run.board.tiles)
         self._window = _FIRST_WINDOW
-        self._first = True
 
     @property
     def _best(self) -> Moves:
         assert self._run.best is not None
         return self._run.best
 
-    def expected_moves(self) -> float:
-        """The levels that beams from the start will take."""
-        return self._levels(self._labels, len(self._best))
+    def affordable_width(self) -> float:
+        """The width at which an attempt from the start would use all the effort that is left."""
+        self._plan(self._labels, len(self._best))
+        return self._budget.left() / self._budget.expected
 
     def from_start(self, width: int) -> None:
         self._search(self._labels, Moves(), len(self._best), width)
@@ -48,68 +54,71 @@ class Attempts:
     def from_midway(self) -> None:
         """Solve anew from some way along the best solution, as widely as the effort allows."""
         best, frame, work = self._best, self._run.frame, self._budget.left()
-        tail = int(min(len(best) * self._rng.uniform(0.3, 0.9), work / NARROWEST / 4)) + 1
+        tail = 1 + int(max(0, min(len(best) * self._rng.uniform(0.4, 1), work / NARROWEST / 8)))
         region = Region(np.arange(frame.geometry.cells), frame.geometry)
         region.follow(frame.directions(best[-tail:].inverse()))
         self._varied = True
         self._search(region.labels, best[:-tail], tail, max(NARROWEST, int(work / tail)))
 
     def polish(self, work: float) -> None:
-        """Spend up to this work on exhaustive search: of the whole solution if it is near, else of windows."""
+        """Spend some work on exhaustive search: of the whole solution if that may end, else of windows."""
         run, budget, best = self._run, self._budget, self._best
-        whole = len(best) - run.lower_bound <= _NEAR
-        if budget.left() <= 0 or (len(best) <= _SHORT_ENOUGH and not whole) or (self._views and not whole):
+        budget.reserve = len(best) * _SECONDS_A_COPIED_MOVE
+        near = len(best) - run.lower_bound <= _NEAR
+        if budget.left() <= 0 or not (near or len(best) > _CLUMSY * run.lower_bound):
             return
         end = budget.work + work
 
         def go_on(expanded: int, generated: int) -> bool:
             run.spend(expanded, generated)
-            budget.charge(_WORK_A_SLICE)
-            budget.check()
-            return budget.work < end and budget.left(len(best) * 5e-9) > 0
+            budget.charge(max(_WORK_A_SLICE, expanded))
+            return budget.work < end and budget.width(0) > 0
 
-        window = len(best) if whole else self._window
-        route, complete = slide_window(route_of(run.board, best), window, max(1, window // 3), go_on)
+        window = len(best) if near else self._window
+        route, complete = slide_window(
+            route_of(run.board, best), window, 1 + window // 3, go_on, run.allowance
+        )
         run.offer(run.frame.moves(route.directions))
         if complete and window >= len(best):
             run.prove(len(route.directions))
         elif complete:
             self._window += _WINDOW_GROWTH
 
-    def compile(self) -> None:
-        self.from_start(NARROWEST)
-        slide_window(route_of(self._run.board, self._best), _FIRST_WINDOW, 1, lambda *_: False)
-
-    def _levels(self, labels: Array, known: int) -> float:
+    def _plan(self, labels: Array, known: int) -> None:
+        """Tell the budget what solving these labels is likely to take, given a solution's length."""
         distance = manhattan(labels, self._run.frame.geometry)
         likely = min(known, 1.7 * distance + 6 * min(distance, len(labels)))
-        return max(likely - _ENDING, likely / 2, 1) if self._views else max(1.2 * likely, 1)
+        levels = max(likely - _ENDING, likely / 2) if self._views else 1.25 * likely
+        self._budget.expected = max(levels, 1)
+        self._budget.reserve = 2 * likely * _SECONDS_A_MOVE + len(self._best) * _SECONDS_A_COPIED_MOVE
 
     def _search(self, labels: Array, head: Moves, known: int, width: int) -> None:
-        """Look for a solution of ``labels`` in fewer moves than ``known``."""
+        """Look for a solution of ``labels`` in fewer moves than ``known``, to follow ``head``."""
         run, budget = self._run, self._budget
-        budget.widest, budget.expected = width, self._levels(labels, known)
-        factor = float(self._rng.lognormal(0, _VARIETY)) if self._varied else 1.0
-        first, self._first = self._first, False
-        budget.charge(1000)
+        self._plan(labels, known)
+        budget.widest = width
+        budget.charge(_WORK_AN_ATTEMPT + len(labels))
+        if not budget.width(0):
+            return
+        region = Region(labels, run.frame.geometry)
         if self._views:
-            weights = weights_for(run.frame.geometry)
-            task, least = pattern_task(
-                labels, self._views, weights._replace(square=round(weights.square * factor)), known - 2
-            )
+            weights = self._vary(weights_for(run.frame.geometry))
+            task, least = pattern_task(labels, self._views, weights, known - 2)
             if not head:
                 run.prove(least)
-            if not 0 < least < known:
+            if least >= known:
                 return
             outcome = run_beam(task, budget)
-            if outcome.finished:
-                run.offer(head + run.frame.moves(outcome.directions))
-            if outcome.finished or not first:
+            if outcome.emptied:
                 return
-        plan, region = Plan(), Region(labels, run.frame.geometry)
-        if self._varied:
-            plan = plan._replace(
-                whole=plan.whole._replace(square=round(plan.whole.square * factor)), price=plan.price * factor
-            )
+            region.follow(outcome.directions)
+        plan = Plan()
+        plan = plan._replace(line=self._vary(plan.line), whole=self._vary(plan.whole))
         if solve_in_stages(region, budget, plan, known - 2):
             run.offer(head + region.moves(run.frame))
+
+    def _vary(self, weights: Weights) -> Weights:
+        if not self._varied:
+            return weights
+        factors = self._rng.lognormal(0, _VARIETY, len(weights)).tolist()
+        return Weights(*(round(weight * factor) for weight, factor in zip(weights, factors, strict=True)))

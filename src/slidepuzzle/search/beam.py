@@ -59,8 +59,7 @@ def beam_search(
             task, least = pattern_task(start.labels, views, weights_for(views.geometry))
             run.prove(least)
             region.follow(run_beam(task, pace).directions)
-    if not region.is_solved():
-        solve_in_stages(region, pace, Plan())
+    solve_in_stages(region, pace, Plan())
     start.finish(run.frame.directions(region.moves(run.frame)))
     return run.solution()
 

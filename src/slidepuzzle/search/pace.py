@@ -14,11 +14,10 @@ from slidepuzzle.search.limits import Run
 
 MEMORY = 1 << 30
 """The bytes that the beams of one search may use together."""
-NARROWEST = 16
+NARROWEST = 12
 
 _FIRST_RATE = 4e6  # work a second, until it has been measured
 _TAIL = 0.12  # the share of the expected moves that is always taken to lie ahead
-_SECONDS_A_MOVE = 5e-8  # a generous figure for the constructive solver, which finishes what beams leave
 
 
 class Pace:
@@ -53,16 +52,18 @@ class Budget(Pace):
         super().__init__(run, NARROWEST, memory)
         self.expected = 0.0
         """The moves that the attempt in hand is thought to need."""
+        self.reserve = 0.0
+        """The seconds that it needs for its last steps, once it has been told to stop."""
         self._allowed = work
         self._stop = stop
         self._charged_at = _clock.now()
         self._recent_work, self._recent_seconds = _FIRST_RATE * 1e-3, 1e-3
 
-    def left(self, reserve: float = 0.0) -> float:
-        """The work that can still be done, keeping some seconds in hand."""
+    def left(self) -> float:
+        """The work that can still be done."""
         if self._stop.is_set() or self.run.proven:
             return 0.0
-        in_time = (self.run.time_left - reserve) * self._recent_work / self._recent_seconds
+        in_time = (self.run.time_left - self.reserve) * self._recent_work / self._recent_seconds
         return min(self._allowed - self.work, in_time)
 
     def capacity(self, moves: int) -> int:
@@ -71,7 +72,7 @@ class Budget(Pace):
     def width(self, moves: int) -> int:
         self.check()
         ahead = max(self.expected - moves, _TAIL * self.expected, 1)
-        work = self.left(2 * ahead * _SECONDS_A_MOVE)
+        work = self.left()
         return int(min(self.widest, max(NARROWEST, work / ahead))) if work > 0 else 0
 
     def charge(self, work: float) -> None:
@@ -82,7 +83,3 @@ class Budget(Pace):
         fading = math.exp(-seconds / (0.1 * self.run.elapsed + 0.01))
         self._recent_work = self._recent_work * fading + work
         self._recent_seconds = self._recent_seconds * fading + seconds
-
-    def restart_clock(self) -> None:
-        """Leave the time since the last charge out of the speed."""
-        self._charged_at = _clock.now()

@@ -10,6 +10,7 @@ from slidepuzzle.search.beam_driver import NO_BOUND, Task, cell_places, make_row
 from slidepuzzle.search.distance_beam import Weights, tile_costs
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.pace import Pace
+from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle.tables.views import Views
 
 _MOVE = 240  # the score of one move in the mean of the views; divisible by any number of them
@@ -17,7 +18,9 @@ _MOVE = 240  # the score of one move in the mean of the views; divisible by any 
 
 def weights_for(geometry: Geometry) -> Weights:
     """What the tiles add to the mean of the views."""
-    return Weights(-96, 72, 0, 72) if geometry.cells <= 25 else Weights(-96, 130, 0, 150)
+    if geometry.cells <= MAX_DEFAULT_CELLS:
+        return Weights(step=-120, square=60, conflict=80)
+    return Weights(step=-150, square=85, cross=10, conflict=170)
 
 
 def pattern_task(labels: Array, views: Views, weights: Weights, bound: int = NO_BOUND) -> tuple[Task, int]:

@@ -125,7 +125,9 @@ def shorten_route(route: Route, go_on: GoOn, *, widest: float = math.inf) -> Rou
             window += _WINDOW_GROWTH
 
 
-def slide_window(route: Route, window: int, stride: int, go_on: GoOn) -> tuple[Route, bool]:
+def slide_window(
+    route: Route, window: int, stride: int, go_on: GoOn, allowance: Callable[[int], int] = int
+) -> tuple[Route, bool]:
     """One pass, and whether it reached the end. If the window holds all moves, they are then optimal."""
     from slidepuzzle._kernels import shorten as kernels
 
@@ -137,7 +139,7 @@ def slide_window(route: Route, window: int, stride: int, go_on: GoOn) -> tuple[R
     work = kernels.Windows(state, moves, cells, beside, *np.divmod(cells, geometry.columns), path)
     while True:
         state["expanded"] = state["generated"] = 0
-        left = kernels.shorten_windows(work, _SLICE)
+        left = kernels.shorten_windows(work, allowance(_SLICE))
         if not go_on(state["expanded"].item(), state["generated"].item()) or not left:
             return _joined(route, moves, state), not left
 

@@ -41,6 +41,8 @@ class Plan(NamedTuple):
 
 def solve_in_stages(region: Region, pace: Pace, plan: Plan, bound: int = NO_BOUND) -> bool:
     """Solve a region, or return False on finding that this would take more than ``bound`` moves."""
+    if region.is_solved():
+        return True
     if region.grid.size > plan.whole_cells:
         if manhattan(region.labels, region.geometry) < region.grid.size:
             _unwind(region, pace, plan)
@@ -88,14 +90,15 @@ def _sort(region: Region, pace: Pace, plan: Plan) -> None:
     if region.grid.size <= plan.whole_cells:
         return
     windows = _windows(region.grid, plan)
-    while (spread := _spread(region)) > plan.sorted_at:
+    price = plan.price
+    while (spread := _spread(region)) > plan.sorted_at and price > plan.price / 4:
         before = region.length
         for window in windows:
             if not pace.width(region.length):
                 return
-            _sort_window(region, window, pace, plan, spread)
-        if region.length - before < region.grid.size / 4:
-            return
+            _sort_window(region, window, pace, plan, price * spread)
+        if region.length - before < region.grid.size / 2:
+            price *= 0.7
         windows.reverse()
 
 
@@ -126,7 +129,7 @@ def _spread(region: Region) -> float:
     return math.sqrt(2 * (_offsets(region, region.grid) ** 2).mean())
 
 
-def _sort_window(region: Region, window: Array, pace: Pace, plan: Plan, spread: float) -> None:
+def _sort_window(region: Region, window: Array, pace: Pace, plan: Plan, price: float) -> None:
     row, column = region.place(region.blank, window)
     height, width = window.shape
     walk = [UP] * (row - height + 1) + [DOWN] * -row + [LEFT] * (column - width + 1) + [RIGHT] * -column
@@ -138,7 +141,7 @@ def _sort_window(region: Region, window: Array, pace: Pace, plan: Plan, spread: 
     scoring = task.scoring._replace(
         tolls=(tolls - tolls[task.blank]).astype(np.int32), horizon=int(plan.horizon * levels) + 1
     )
-    task = task._replace(scoring=scoring, levels=levels, price=int(plan.price * spread * plan.sort.square))
+    task = task._replace(scoring=scoring, levels=levels, price=int(price * plan.sort.square))
     region.play(run_beam(task, pace, region.length).directions, window)
 
 
