@@ -85,6 +85,7 @@ def test_a_split_search_is_optimal_on_any_number_of_threads(split_early, shape_a
 @pytest.mark.parametrize("goal", ["standard", "snail"])
 def test_plans_inverses_and_beams_keep_the_answer_optimal(split_early, monkeypatch, shape, goal):
     monkeypatch.setattr(planning, "_SAMPLING_SHARE", 1000)
+    monkeypatch.setattr(planning, "_CHOOSE_ABOVE_NODES", 0)
     monkeypatch.setattr(planning, "_LARGEST_SAMPLE", 50)
     monkeypatch.setattr(tiers, "budget", lambda *_: 100.0)
     monkeypatch.setattr(find_first, "_SHARE", 1)

@@ -59,19 +59,25 @@ int32_at = _pointer_to(types.int32)
 int64_at = _pointer_to(types.int64)
 
 
-@intrinsic
-def prefetch(_: Any, address: Any) -> Any:
-    """``prefetch(address)``: start to load a cache line. Any address is harmless."""
+def _prefetcher(locality: int) -> Callable[[int], None]:
+    def prefetch(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            pointer = builder.inttoptr(args[0], cgutils.voidptr_t)
+            kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
+            function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+            read, data = _INT32(0), _INT32(1)
+            builder.call(function, [pointer, read, _INT32(locality), data])
+            return context.get_dummy_value()
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = builder.inttoptr(args[0], cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
-        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
-        read, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
-        builder.call(function, [pointer, read, keep_close, data])
-        return context.get_dummy_value()
+        return types.void(types.int64), generate
 
-    return types.void(types.int64), generate
+    return intrinsic(prefetch)
+
+
+prefetch = _prefetcher(3)
+"""``prefetch(address)``: start to load a cache line. Any address is harmless."""
+prefetch_once = _prefetcher(0)
+"""The same for a line that is unlikely to be read twice, so that it evicts less."""
 
 
 @intrinsic

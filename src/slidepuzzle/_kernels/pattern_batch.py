@@ -28,6 +28,7 @@ from slidepuzzle._kernels.intrinsics import (
     int32_at,
     int64_at,
     prefetch,
+    prefetch_once,
     raw,
     uint8_at,
 )
@@ -145,7 +146,7 @@ def keep_within_limit(batch: Batch, count: int, limit: int, refused: Pointer, st
             state = stepped(lane, record[NEW_STATES + view], int32_at(record[WANTED])[0])
             record[NEW_STATES + view] = state
             record[WANTED] = wanted = entry_address(lane, state)
-            prefetch(wanted)
+            prefetch_once(wanted)
         kept = 0
         for index in range(count):
             address = alive[kept] = alive[index]

@@ -48,7 +48,7 @@ COUNTERS = 7
 PAUSED, FULL = -1, -2
 MAX_DEPTH = 512
 MAX_BOUND = MAX_DEPTH - 8  # half of it must fit a byte of COSTS
-BATCH = 48
+BATCH = 40
 
 
 class Arena(NamedTuple):

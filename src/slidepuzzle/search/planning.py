@@ -23,6 +23,7 @@ from slidepuzzle.tables.views import load_tables, seconds_to_load
 _SECONDS_A_NODE = 60e-9
 _SMALLEST_SAMPLE, _USUAL_SAMPLE, _LARGEST_SAMPLE = 40, 300, 4000
 _SAMPLING_SHARE = 0.008  # of the iteration, for each round of the choice
+_CHOOSE_ABOVE_NODES = 4_000_000
 _SURVIVORS = 4  # one plan in so many goes on to the next round
 
 
@@ -59,6 +60,10 @@ class Plan(NamedTuple):
         """A rough time on one core."""
         return self.nodes * _SECONDS_A_NODE
 
+    @property
+    def choice(self) -> tuple[bool, tuple[Partition, ...]]:
+        return self.side.inverse, self.problem.partitions
+
     def estimated(self, bound: int, sample: int = _USUAL_SAMPLE) -> Plan:
         with self.problem.tree() as tree:
             return self._replace(nodes=tree.estimate(tree.root(self.problem.labels), bound, sample))
@@ -86,12 +91,13 @@ class Planner:
                 self._tier = tier.load(tick).tier
             plan = self._sides[0].plan(tier.first, tier.automaton_depth).estimated(bound)
         sides = self._sides if inverse is None else [self._sides[inverse]]
-        rivals = [plan] if plan.side in sides else []
-        room = plan.nodes * _SAMPLING_SHARE / bound  # the sizes of one round's samples, added up
-        if room >= 2 * _USUAL_SAMPLE or not rivals:
+        rivals = [plan] if inverse in (None, plan.side.inverse) else []
+        room = max(plan.nodes * _SAMPLING_SHARE / bound, _USUAL_SAMPLE)  # one round's samples, added up
+        if plan.nodes > _CHOOSE_ABOVE_NODES or not rivals:
             offers = [self._pairs(side, plan.seconds if rivals else None) for side in sides]
-            rivals += filter(None, itertools.chain.from_iterable(itertools.zip_longest(*offers)))
-        self.ranking = self._race(rivals[: max(2, int(room / _SMALLEST_SAMPLE))], bound, room)
+            mixed = itertools.chain.from_iterable(itertools.zip_longest(*offers))
+            rivals += (other for other in mixed if other and other.choice != plan.choice)
+        self.ranking = self._race(rivals[: int(room / _SMALLEST_SAMPLE)], bound, room)
         return self.ranking[0]
 
     def _pairs(self, side: Side, seconds: float | None) -> list[Plan]:

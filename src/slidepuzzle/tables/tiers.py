@@ -81,7 +81,7 @@ def tiers(geometry: Geometry) -> tuple[Tier, ...]:
         )
     if geometry[:2] == (4, 4):
         default, large = named_pair("6-6-3", geometry), named_pair("7-8", geometry)
-        return tier("default", default, depth, ()), tier("large", large, _STRONG_AUTOMATON, ())
+        return tier("default", default, depth), tier("large", large, _STRONG_AUTOMATON)
     if geometry.cells <= _SMALL_ABOVE_CELLS:
         default, large = compact_pair(geometry, 6), compact_pair(geometry, 8)
         return tier("default", default, depth), tier("large", large, _STRONG_AUTOMATON, ())
