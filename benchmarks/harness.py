@@ -1,0 +1,65 @@
+"""What the comparisons with the C baseline share."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).parent
+WORK = HERE / "_work"
+
+
+def baseline(boards, *, manhattan=False):
+    """The lengths and the seconds of baseline.c, without its building and loading. Boards are blank-first."""
+    side = boards[0].shape[0]
+    program = WORK / f"baseline{side}"
+    if not program.exists():
+        WORK.mkdir(exist_ok=True)
+        source = HERE / "baseline" / "baseline.c"
+        subprocess.run(["cc", "-O3", "-march=native", f"-DSIDE={side}", source, "-o", program], check=True)
+    text = "\n".join(board.format("flat") for board in boards)
+    output = subprocess.check_output([program, "--manhattan" if manhattan else WORK], input=text, text=True)
+    rows = [line.split() for line in output.splitlines()]
+    return [int(row[0]) for row in rows], sum(float(row[2]) for row in rows)
+
+
+def timed(solve_all):
+    """The lengths and the seconds of a call that returns proven solutions."""
+    began = time.perf_counter()
+    solutions = solve_all()
+    seconds = time.perf_counter() - began
+    assert all(s.optimal and s.board.apply(s.moves).is_solved() for s in solutions)
+    return [solution.length for solution in solutions], seconds
+
+
+def side_by_side(*sides, rounds=3):
+    """The best seconds of each side, taking turns. All must give the same lengths."""
+    results = [[side() for side in sides] for _ in range(rounds)]
+    assert len({tuple(lengths) for turn in results for lengths, _ in turn}) == 1, "the lengths differ"
+    return [min(seconds for _, seconds in column) for column in zip(*results, strict=True)]
+
+
+def whole_process(arguments, cache=None):
+    """The output, seconds and peak megabytes of a fresh Python. Needs Linux."""
+    environment = {**os.environ, **({"SLIDEPUZZLE_CACHE_DIR": str(cache)} if cache else {})}
+    watched = (  # a child inherits its parent's peak, so the parent must be a small one
+        "import resource, subprocess, sys, time; began = time.perf_counter(); "
+        "subprocess.run([sys.executable, *sys.argv[1:]], check=True); "
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    *output, last = subprocess.check_output(
+        [sys.executable, "-c", watched, *arguments], env=environment, text=True
+    ).splitlines()
+    seconds, kilobytes = map(float, last.split())
+    return "\n".join(output), seconds, kilobytes * 1024 / 1e6
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
