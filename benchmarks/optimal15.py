@@ -44,9 +44,7 @@ def main():
         ("Manhattan A*", lambda board: sp.a_star(board, heuristic=manhattan), "0.25x"),
     ]:
         against_baseline(f"{work}, Korf 2, 5, 6, 9, 12", five, solve, target, use_manhattan=True)
-    print(
-        f"\nPeak memory of a process that runs that A*: {whole_process(['-c', A_STAR])[2]:.0f} MB (target: 500)"
-    )
+    print(f"\nPeak memory with that A*: {whole_process(['-c', A_STAR])[2]:.0f} MB (target: 500)")
 
     header("Work", "One thread", "Two threads", "Speed-up", "Target")
     antipodes = lab.suite("antipodes17")[part]

@@ -50,7 +50,7 @@ def compare(numbers, rounds, with_baseline):
 
 
 def expected_nodes(board, length):
-    """The sampled size of the largest iteration that a proof exhausts. It only orders boards and estimates."""
+    """The sampled size of the largest iteration that a proof exhausts, for the order and the estimates."""
     run = Run(board)
     planner = Planner(run, tiers.strongest_loaded(run.frame.geometry).tier, 2)
     return planner.plan(length - 2).nodes
@@ -72,9 +72,7 @@ def as_many_as_fit(minutes):
         assert board.apply(solution.moves).is_solved()
         seconds, nodes = seconds + solution.stats.seconds, nodes + sizes[number]
         row(number, length, f"{solution.stats.expanded:,}", f"{solution.stats.seconds:.1f}")
-    print(
-        f"\n{50 - len(rest)} solved in {seconds / 60:.1f} minutes; the rest is estimated at {sum(rest) / 60:.0f}."
-    )
+    print(f"\n{50 - len(rest)} solved in {seconds / 60:.1f} min; the rest: about {sum(rest) / 60:.0f} min.")
 
 
 def main():

@@ -8,8 +8,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from numpy import int64
-
 from slidepuzzle._kernels.intrinsics import address_of, int32_at, int64_at, raw, uint8_at
 from slidepuzzle._kernels.jit import inline, kernel
 from slidepuzzle._kernels.pattern_batch import (
@@ -50,20 +48,20 @@ class Pool(NamedTuple):
 def replay(batch: Batch, node: int, paths: Array, number: int, limit: int) -> bool:
     """Take a copy of the root along a path. False if the limit or the automaton stops it."""
     labels, states = uint8_at(node + LABELS_AT), int64_at(node + batch.states_at)
-    blank = automaton = int64(int32_at(node)[PLACE] & CELL_MASK)
+    blank = automaton = int32_at(node)[PLACE] & CELL_MASK
     costs = int64_at(node)[COSTS]
     for depth in range(paths.shape[1]):
-        direction = int64(raw(paths)[number * paths.shape[1] + depth])
+        direction = raw(paths)[number * paths.shape[1] + depth]
         if direction == END:
             break
-        automaton = int64(raw(batch.automaton)[automaton * 4 + direction])
+        automaton = raw(batch.automaton)[automaton * 4 + direction]
         if automaton < 0:
             return False
         cell = blank + raw(batch.offsets)[direction]
         labels[blank] = labels[cell]
         costs += 1 << DEPTH_AT
         for view in range(batch.lanes.shape[0]):
-            lane = lane_of(batch.lanes, view, int64(labels[cell]))
+            lane = lane_of(batch.lanes, view, labels[cell])
             before = states[slot_of(lane)]
             after = states[slot_of(lane)] = advance(lane, before, blank, direction)
             costs += (value_of(after) > value_of(before)) << 8 * view

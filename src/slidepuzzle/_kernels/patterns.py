@@ -134,7 +134,7 @@ def find_state(lanes: Array, view: int, lane: Pointer, labels: Pointer) -> int:
     band = occupied = order = members = blank = odd = 0
     orders = 1
     for cell in range(lanes.shape[1] - 1, -1, -1):
-        label = int64(labels[source[cell]])
+        label = labels[source[cell]]
         other = lane_of(lanes, view, label)
         if other[SLOT] == NO_SLOT:
             blank = cell

@@ -48,7 +48,7 @@ class Tree:
         return int(self._arena.counters.item(pattern_opening.BOUND))
 
     def open(self, labels: Array, room: int, meter: Meter, pause: Callable[[], None]) -> Array | None:
-        """Search best first. Return an optimal solution's directions, or None once ``room`` nodes are kept."""
+        """Search best first. Return an optimal solution, or None once ``room`` nodes are kept."""
         counters, room = self._arena.counters, min(room, self.capacity)
         counters[pattern_opening.TAIL] = 0
         while True:
@@ -59,7 +59,7 @@ class Tree:
             pause()
 
     def frontier(self) -> Array:
-        """After an ``open`` that ran out of room: subtrees that together hold all that is left, deepest first."""
+        """After an ``open`` that ran out of room: subtrees that hold all that is left, deepest first."""
         arena, size = self._arena, self._batch.node_bytes
         head, tail, seeds, refused = arena.counters[pattern_opening.HEAD :].tolist()
         blocks = arena.nodes.view(np.int32).reshape(-1, BLOCK // 4)
@@ -93,7 +93,7 @@ class Tree:
     def search(
         self, root: Array, paths: Array, bound: int, meter: Meter, pause: Callable[[], None]
     ) -> int | None:
-        """Search depth first. Return the index of a subtree that holds a solution within ``bound``, if any."""
+        """Search depth first. Return the index of a subtree with a solution within ``bound``, if any."""
         size = self._batch.node_bytes
         slots = min(_POOL_SLOTS, self.capacity)
         free = self._arena.seeds[: slots + MAX_CANDIDATES]
@@ -126,7 +126,8 @@ class _Memory:
         refused, seeds = (np.empty(3 * ARENA_BYTES // (2 * BLOCK), np.int64) for _ in range(2))
         ranks, path = np.empty(MAX_DEPTH, np.int64), np.empty(MAX_DEPTH, np.uint8)
         self.arena = Arena(nodes, refused, seeds, ranks, path, np.zeros(pattern_opening.COUNTERS, np.int64))
-        self.scratch = tuple(np.empty(MAX_CANDIDATES * words + 4, np.int64) for words in (1, 1, RECORD_WORDS))
+        candidates, alive = (np.empty(MAX_CANDIDATES + 1, np.int64) for _ in range(2))
+        self.scratch = candidates, alive, np.empty(MAX_CANDIDATES * RECORD_WORDS, np.int64)
 
 
 _idle: list[Tree] = []

@@ -119,7 +119,9 @@ class Planner:
                 return []
             with self._run.loading() as tick:
                 load_tables(tier.geometry, offered, tick)
-        pairs = [(first, second) for at, second in enumerate(offered) for first in offered[:at]]
+        pairs: list[tuple[Partition, ...]] = [
+            (first, second) for at, second in enumerate(offered) for first in offered[:at]
+        ]
         return [side.plan(pair, self._tier.automaton_depth) for pair in pairs or [offered] if pair]
 
     def _race(self, plans: list[Plan], bound: int, room: float) -> list[Plan]:

@@ -45,7 +45,7 @@ def solve(
     :param node_limit: the same, counted in boards expanded.
     :param threads: the most threads to use; by default all cores, once a search is long enough to gain.
     :param progress: called with a :class:`Progress` during long work, on the calling thread.
-    :param checkpoint: a file from which the same call goes on after an interruption. Implies ``optimal=True``.
+    :param checkpoint: a file from which the same call goes on if interrupted. Implies ``optimal=True``.
     :param executor: searches the subtrees of a long proof, in place of threads.
     :raises UnsolvableError: before any search, if the board cannot reach its goal.
     """

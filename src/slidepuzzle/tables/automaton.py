@@ -28,7 +28,7 @@ def default_depth(geometry: Geometry) -> int:
 
 
 def automaton(rows: int, columns: int, depth: int, tick: Tick = no_tick) -> Array:
-    """``table[state * 4 + direction]`` is the next state, or ``PRUNED``. A path starts at the blank's cell."""
+    """``table[state * 4 + direction]`` is the next state, or ``PRUNED``. The first is the blank's cell."""
     if depth <= 2:
         return remember(("no-undo", rows, columns), lambda: _never_undo(rows, columns))
     name = f"automaton-{rows}x{columns}-{depth}"

@@ -73,7 +73,8 @@ class ExactTable:
         found = self._order.take(self._sorted.searchsorted(keys), mode="clip")
         if (self._keys[found] != keys).any():
             raise UnsolvableError("an unsolvable board has no distance")
-        return self._starts.searchsorted(found, side="right") - 1
+        distances: Array = self._starts.searchsorted(found, side="right") - 1
+        return distances
 
     def layer(self, distance: int) -> Array:
         """A row of labels for each board at this distance."""

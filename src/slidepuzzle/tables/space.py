@@ -39,7 +39,7 @@ Cells = TypeVar("Cells", int, Array)
 @dataclass(frozen=True)
 class Space:
     placements: Array
-    """``[placement]``: its band, and bit masks of the occupied cells, the blank's region and the open edges."""
+    """``[placement]``: its band, and bit masks of its tiles, of the blank's region and of the open edges."""
     steps: Array
     """``[placement, edge]``: the next placement and the shift of the order, or ``NO_STEP``."""
     windows: Array
@@ -79,7 +79,8 @@ def spread(region: Cells, rows: int, columns: int) -> Cells:
     """A bit mask of cells with their neighbours added; bits past the board are left for the caller to cut."""
     left_edge = sum(1 << row * columns for row in range(rows))
     across = (region << 1 & ~left_edge) | (region & ~left_edge) >> 1
-    return region | across | region << columns | region >> columns
+    grown: Cells = region | across | region << columns | region >> columns
+    return grown
 
 
 def space(rows: int, columns: int, size: int, tick: Tick) -> Space:
