@@ -1,0 +1,38 @@
+"""A tour of the library in a script that passes ``mypy --strict``."""
+
+import numpy as np
+
+import slidepuzzle as sp
+from slidepuzzle import lab
+from slidepuzzle.games import Fifteen
+
+
+def shortest(board: sp.Board, seconds: float) -> sp.Solution | None:
+    """A proven solution if there is time for one, else the best that was found."""
+    try:
+        return sp.solve(board, optimal=True, time_limit=seconds)
+    except sp.SearchLimitError as error:
+        return error.best
+
+
+def main() -> None:
+    board = sp.Board(np.array([[8, 6, 7], [2, 5, 4], [3, 0, 1]]))
+    solution = shortest(board, 10)
+    assert solution is not None
+    print(solution.length, solution.moves.format(of="blank", compact=True), solution.moves[0].name)
+
+    boards = [sp.Board.random((3, 4), goal="snail", rng=seed) for seed in range(5)]
+    lengths: list[int] = [each.length for each in sp.solve_many(boards, threads=2)]
+    estimate: float = sp.heuristics.manhattan(boards[0])
+    print(lengths, estimate, sp.parity.explain(boards[0]))
+
+    game = Fifteen(sp.scramble(3, distance=12, rng=0))
+    while not game.won:
+        game.step()
+    print(game.move_count, "moves by following hints")
+
+    print(lab.verify(sp.heuristics.linear_conflict, (2, 3)))
+
+
+if __name__ == "__main__":
+    main()
