@@ -19,7 +19,7 @@ from slidepuzzle.tables.partitions import Group, symmetries
 from slidepuzzle.tables.space import Space, row_bits, space, spread
 from slidepuzzle.tables.store import Tick
 
-_EFFORT = 500_000
+_EFFORT = 200_000
 _WORDS_A_CHUNK = 1 << 16
 _BUILD_SECONDS_A_BYTE = 6e-8
 _LOAD_SECONDS_A_BYTE = 1e-9
@@ -116,7 +116,8 @@ def _search(pattern: Pattern, tick: Tick) -> Array:
         placement = 0
         while placement < placements:
             tick(found.item() / states)
-            placement = expand_layer(sweep, depth, placement, _EFFORT)
+            effort = min(found.item() + 1, _EFFORT)  # at first, most of the time goes into touching new pages
+            placement = expand_layer(sweep, depth, placement, effort)
         depth += 1
     return table
 
