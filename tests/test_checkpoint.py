@@ -105,7 +105,7 @@ json_values = st.recursive(
 
 
 @given(
-    st.sampled_from(["lower_bound", "best", "iteration", "bound", "inverse", "subtrees"]),
+    st.sampled_from(["lower_bound", "best", "iteration", "bound", "inverse", "share", "subtrees"]),
     json_values,
     st.binary(),
 )

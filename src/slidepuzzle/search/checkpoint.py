@@ -39,6 +39,12 @@ class Unfinished:
     bound: int
     inverse: bool
     paths: Array
+    share: float
+    """Of the iteration's subtrees; it only serves estimates."""
+
+    def without(self, done: Array) -> Unfinished:
+        paths = self.paths[~done]
+        return Unfinished(self.bound, self.inverse, paths, self.share * len(paths) / max(len(self.paths), 1))
 
 
 class Checkpoint:
@@ -68,6 +74,7 @@ class Checkpoint:
             and {
                 "bound": unfinished.bound,
                 "inverse": unfinished.inverse,
+                "share": unfinished.share,
                 "subtrees": _digits(unfinished.paths),
             },
         }
@@ -113,9 +120,11 @@ class Checkpoint:
             if best is not None and (len(best) < lower_bound or not self._run.board.apply(best).is_solved()):
                 raise ValueError
             if iteration is not None:
-                paths = _paths(iteration["subtrees"])
+                paths, share = _paths(iteration["subtrees"]), iteration["share"]
+                if not 0 <= share <= 1:
+                    raise ValueError
                 self.unfinished = Unfinished(
-                    _natural(iteration["bound"]), iteration["inverse"] is True, paths
+                    _natural(iteration["bound"]), iteration["inverse"] is True, paths, share
                 )
         except (KeyError, TypeError, ValueError):
             raise self._refusal("is damaged: its contents do not fit together") from None

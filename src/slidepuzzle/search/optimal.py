@@ -85,7 +85,7 @@ class _Proof:
         self._planner = Planner(run, tier, threads)
         self._beamed = 0  # the highest bound for which beams have run
         self._resumed = checkpoint.unfinished if checkpoint else None
-        self._going: tuple[Plan, Iteration] | None = None
+        self._going: tuple[Unfinished, Iteration] | None = None
 
     def finish(self) -> None:
         run = self._run
@@ -104,33 +104,36 @@ class _Proof:
     def _advance(self) -> None:
         """Raise the lower bound, or find a shorter solution."""
         run = self._run
-        if resumed := self._resumed:
-            return self._exhaust(
-                self._planner.plan(resumed.bound, resumed.inverse), resumed.bound, resumed.paths
-            )
-        bound, best = run.lower_bound, run.best
-        if best is not None and len(best) == bound + 4:  # likely optimal, and then only the last bound counts
-            bound += 2
+        if (resumed := self._resumed) is not None:
+            self._exhaust(self._planner.plan(resumed.bound, resumed.inverse), resumed)
+            return
+        bound = self._next_bound()
         plan = self._planner.plan(bound)
         if self._planner.adapts and run.frame.geometry.cells > _BEAM_ABOVE_CELLS and bound > self._beamed:
             self._beamed = bound
             find_first(run, self._planner.ranking, bound, self._threads)
-            if run.best is not None and run.best is not best and len(run.best) <= bound + 4:
-                return None
+            if run.proven or self._next_bound() != bound:
+                return
         paths = self._split(plan)
         if paths.ndim == 2:
-            return self._exhaust(plan, bound, paths)
-        run.offer(plan.side.moves(paths))
-        return run.prove(len(paths))
+            self._exhaust(plan, Unfinished(bound, plan.side.inverse, paths, 1.0))
+        else:
+            run.offer(plan.side.moves(paths))
+            run.prove(len(paths))
 
-    def _exhaust(self, plan: Plan, bound: int, paths: Array) -> None:
-        iteration = Iteration(plan.problem, bound, paths, plan.nodes)
-        self._going, self._resumed = (plan, iteration), None
+    def _next_bound(self) -> int:
+        """A solution 4 over the lower bound is likely optimal, and then only the bound below it counts."""
+        best, bound = self._run.best, self._run.lower_bound
+        return bound + 2 if best is not None and len(best) == bound + 4 else bound
+
+    def _exhaust(self, plan: Plan, work: Unfinished) -> None:
+        iteration = Iteration(plan.problem, work.bound, work.paths, plan.nodes * work.share)
+        self._going, self._resumed = (work, iteration), None
         path = iteration.search(self._run, self._threads, self._executor, self._save_if_due)
         if path is None:
-            self._run.prove(bound + 2)
+            self._run.prove(work.bound + 2)
         else:
-            self._run.offer(plan.side.moves(self._descend(plan, path, bound)))
+            self._run.offer(plan.side.moves(self._descend(plan, path, work.bound)))
         self._going = None
 
     def _split(self, plan: Plan) -> Array:
@@ -167,8 +170,8 @@ class _Proof:
     def _save(self) -> None:
         if self._checkpoint is None:
             return
-        unfinished = self._resumed
-        if self._going is not None:
-            plan, iteration = self._going
-            unfinished = Unfinished(iteration.bound, plan.side.inverse, iteration.paths[~iteration.done])
-        self._checkpoint.save(unfinished)
+        if self._going is None:
+            self._checkpoint.save(self._resumed)
+        else:
+            work, iteration = self._going
+            self._checkpoint.save(work.without(iteration.done))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from slidepuzzle._frame import Geometry
 from slidepuzzle._options import PathLike, as_threads, brief
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
@@ -21,8 +20,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 EXACT_CELLS = 9
-_QUICK_PROOF_CELLS = 12
-_QUICK_PROOF_SHAPES = ((4, 4), (5, 3), (7, 2))
+_QUICK_PROOF_CELLS = 16
 
 
 def solve(
@@ -38,8 +36,8 @@ def solve(
 ) -> Solution:
     """Solve a board of any shape and goal.
 
-    :param optimal: ``None`` proves a shortest solution on shapes where that is quick (up to 15 cells, and
-        4x4) and returns a short one elsewhere. ``True`` insists on a proof; ``False`` asks for none.
+    :param optimal: ``None`` proves a shortest solution on shapes where that is quick (up to 16 cells)
+        and returns a short one elsewhere. ``True`` insists on a proof; ``False`` asks for none.
     :param time_limit: seconds, including those spent on tables but not the one-time compile. At the limit
         the best solution so far is returned; with ``optimal=True`` it is raised in a ``SearchLimitError``.
     :param node_limit: the same, counted in boards expanded.
@@ -70,10 +68,6 @@ def check_optimal(optimal: bool | None) -> None:
         raise InvalidOptionError(f"optimal must be True, False or None, not {brief(optimal)}")
 
 
-def proves_by_default(geometry: Geometry) -> bool:
-    return geometry.cells <= _QUICK_PROOF_CELLS or geometry[:2] in _QUICK_PROOF_SHAPES
-
-
 def pursue(
     run: Run,
     *,
@@ -86,7 +80,7 @@ def pursue(
     geometry = run.frame.geometry
     if geometry.cells <= EXACT_CELLS:
         _look_up(run)
-    elif not (proves_by_default(geometry) if optimal is None else optimal):
+    elif not (geometry.cells <= _QUICK_PROOF_CELLS if optimal is None else optimal):
         from slidepuzzle.search.anytime import improve
 
         improve(run, threads)

@@ -71,6 +71,7 @@ class Iteration:
             self._on_executor(run, executor, tick)
         else:
             self._on_threads(run, threads if self.nodes > _SHARED_ABOVE_NODES else 1, tick)
+        assert self._found is not None or self.done.all()
         return self._found
 
     def _report(self, run: Run, expanded: int) -> None:
