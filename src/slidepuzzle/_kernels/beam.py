@@ -18,6 +18,7 @@ from slidepuzzle._kernels.beam_scores import (
     add_conflicts,
     add_distance,
     add_guidance,
+    add_pairs,
     add_view,
     bound_of,
     labels_of,
@@ -153,6 +154,8 @@ def score_children(beam: Beam, scoring: Scoring, depth: int, first: int, end: in
         child.score -= tolls[parent.blank] * old_share >> SHARE_BITS
         if scoring.conflict_cost:
             add_conflicts(scoring, child, parent.blank, labels)
+        if len(scoring.pairs):
+            add_pairs(scoring, child, parent.blank, labels)
         if scoring.line:
             add_guidance(scoring, child, parent, labels)
 
@@ -209,19 +212,19 @@ def keep_survivors(beam: Beam, scoring: Scoring, state: Any, first: int, end: in
     old, new, size = beam.rows[state.depth & 1], beam.rows[~state.depth & 1], beam.rows.shape[2]
     trail, level, views = raw(beam.trail), beam.levels[state.depth], len(scoring.lanes)
     for number in range(count):
-        index, kept = int64(chosen[number]), state.kept + number
+        index, kept = chosen[number], state.kept + number
         child, row = beam.children[uint32(index)], address_of(new) + kept * size
-        source = int64(child.source)
+        source = child.source
         for offset in range(0, size, BLOCK):
             copy_block(row + offset, address_of(old) + (source >> 2) * size + offset)
         labels, vacated = labels_of(new, kept), beam.neighbours[child.blank, 3 - (source & 3)]
         labels[child.blank] = labels_of(old, source >> 2)[vacated]
         labels[vacated] = child.label
         for view in range(views):
-            slot = slot_of(lane_of(scoring.lanes, view, int64(child.label)))
+            slot = slot_of(lane_of(scoring.lanes, view, child.label))
             int64_at(row + scoring.states_at)[slot] = raw(beam.states)[index * views + view]
         copy_block(address_of(beam.nodes) + kept * BLOCK, address_of(beam.children) + index * BLOCK)
-        trail[level + (source >> 6)] |= 1 << (source & 63)
+        trail[level + (source >> 6)] |= int64(1) << (source & 63)
     state.kept += count
 
 

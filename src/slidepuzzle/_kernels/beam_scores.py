@@ -1,10 +1,11 @@
 """How a beam scores the children of its nodes. Scores are whole numbers, and lower is better.
 
-A score is a sum of up to five terms, each updated from the parent's:
+A score is a sum of up to six terms, each updated from the parent's:
 
 - every tile's cost for the rows and columns between it and its goal;
 - the values of all views of a pattern database;
 - the pairs of tiles that are in their goal line but in the wrong order;
+- a cost for each two tiles that touch, by where their goals are to each other;
 - a toll on the blank's cell, which fades with depth;
 - in a stage that solves the top row, the blank's distance from the first tile missing there.
 """
@@ -45,6 +46,7 @@ NODE = np.dtype(
 BOUND_BITS = 10
 BOUND_MASK = (1 << BOUND_BITS) - 1
 SHARE_BITS = 10
+RING = 8
 
 PLACE = np.dtype([("row", np.int32), ("column", np.int32)], align=True)
 
@@ -58,6 +60,11 @@ class Scoring(NamedTuple):
     """The ``PLACE`` of each label's goal, which may be off a board that is a window on a larger one."""
     costs: Array
     """``[rows away, columns away]``."""
+    rings: Array
+    """The ``RING`` cells round each cell."""
+    pairs: Array
+    """``[the other tile's code - a tile's code + len(pairs) // 4, side]``; empty to leave pairs out."""
+    codes: Array
     tolls: Array
     """The cost of the blank's being in each cell."""
     horizon: int
@@ -86,6 +93,17 @@ def add_distance(scoring: Scoring, child: Any, to: int) -> None:
     child.score += costs[new_rows * width + new_columns] - costs[old_rows * width + old_columns]
     if not len(scoring.lanes):
         child.bounds += new_rows + new_columns - old_rows - old_columns
+
+
+@inline
+def add_pairs(scoring: Scoring, child: Any, to: int, labels: Pointer) -> None:
+    """A tile costs nothing beside itself or the blank, so the parent's board serves for both of its places."""
+    pairs, codes, rings = raw(scoring.pairs), raw(scoring.codes), raw(scoring.rings)
+    origin, change = len(scoring.pairs) // 4 - codes[child.label], 0
+    for side in range(RING):
+        change += pairs[(origin + codes[labels[rings[to * RING + side]]]) * RING + side]
+        change -= pairs[(origin + codes[labels[rings[child.blank * RING + side]]]) * RING + side]
+    child.score += change
 
 
 @inline
@@ -155,14 +173,14 @@ def add_view(
     waiting = int64_at(address_of(states) + 8 * (len(states) - (end - first)))
     for index in range(first, end):
         child = children[np.uint32(index)]
-        lane, parent = lane_of(lanes, view, int64(child.label)), int64(child.source) >> 2
+        lane, parent = lane_of(lanes, view, child.label), int64(child.source) >> 2
         state = int64_at(base + parent * rows.shape[1])[slot_of(lane)]
         move = int64(nodes[np.uint32(parent)].blank) * 4 + (child.source & 3)
         after[index * views + view] = state
         waiting[index - first] = address = step_address(lane, state, move)
         prefetch(address)
     for index in range(first, end):
-        lane = lane_of(lanes, view, int64(children[np.uint32(index)].label))
+        lane = lane_of(lanes, view, children[np.uint32(index)].label)
         state = stepped(lane, after[index * views + view], int32_at(waiting[index - first])[0])
         after[index * views + view] = state
         waiting[index - first] = address = entry_address(lane, state)

@@ -192,7 +192,7 @@ def solve_line(work: Work) -> int:
 
 @kernel
 def play(labels: Array, cells: Array, blank: int, steps: Array, directions: Array) -> int:
-    """Make moves on a board and its inverse. ``steps`` is the change in the blank's cell for each direction."""
+    """Make moves on a board and its inverse. ``steps`` is each direction's change in the blank's cell."""
     home = labels[blank]
     for direction in directions:
         labels[blank] = tile = labels[blank + steps[direction]]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int64
 
 from slidepuzzle._kernels.jit import inline, kernel
 from slidepuzzle._options import Array
@@ -104,7 +103,7 @@ def open_window(work: Windows, state: Any) -> None:
     for index in range(state.read, state.read + state.size):
         state.blank = work.neighbours[state.blank, work.moves[index]]
     for index in range(state.read + state.size - 1, state.read - 1, -1):
-        move_blank(work, state, 3 - int64(work.moves[index]))
+        move_blank(work, state, 3 - work.moves[index])
     state.depth, work.path[0] = 0, -1
 
 
@@ -118,7 +117,7 @@ def close_window(work: Windows, state: Any) -> None:
             work.moves[state.read + depth] = work.path[depth]
     else:
         for index in range(start, end):
-            move_blank(work, state, int64(work.moves[index]))
+            move_blank(work, state, work.moves[index])
         state.read = end if end == len(work.moves) else start + state.stride
         for index in range(start, state.read):
             work.moves[state.written] = work.moves[index]

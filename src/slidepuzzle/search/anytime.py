@@ -32,7 +32,9 @@ _FIRST_WIDTH = 48
 _GROWTH = 8
 _WARM_UP_WORK = 50_000
 _TABLE_SHARE = 0.4  # of the time left, for building or loading
-_THREAD_SECONDS = 0.01  # with less time left than this, more threads do not pay
+# Each further thread needs this much more width and time, or the threads only queue for the GIL.
+_WIDTH_A_THREAD = 40
+_SECONDS_A_THREAD = 0.008
 
 
 def quick(run: Run) -> None:
@@ -69,7 +71,7 @@ def improve(run: Run, threads: int) -> None:
                 return
             with run.loading() as tick:
                 views = load_views(run.frame.geometry, wanted, tick)
-        _search(run, views, math.inf, threads if run.time_left > _THREAD_SECONDS else 1)
+        _search(run, views, math.inf, threads)
 
 
 def prepare_anytime(goal: Goal, tables: str, tick: Tick) -> None:
@@ -77,6 +79,7 @@ def prepare_anytime(goal: Goal, tables: str, tick: Tick) -> None:
     geometry = goal.frame.geometry
     if choices := beam_tables.choices(geometry, large=tables == "large"):
         views = load_views(geometry, choices[-1], tick)
+        beam_tables.loaded(geometry)  # which works out the other choices once and for all
         pattern_task(np.arange(geometry.cells), views, weights_for(geometry))
     run = Run(Board.random(8, rng=0), node_limit=_WARM_UP_WORK)
     improve(run, 1)
@@ -90,6 +93,11 @@ def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
         budget = Budget(run, work, MEMORY // threads, stop)
         _climb(budget, Attempts(budget, views, index))
 
+    if threads > 1:
+        width = Attempts(Budget(run, work, MEMORY, threading.Event()), views, 0).affordable_width()
+        threads = min(
+            threads, 1 + int(max(0, min(width / _WIDTH_A_THREAD, run.time_left / _SECONDS_A_THREAD)))
+        )
     run_on_threads(threads, climb, run.check)
 
 

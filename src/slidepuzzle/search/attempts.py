@@ -7,12 +7,12 @@ import numpy as np
 from slidepuzzle._options import Array
 from slidepuzzle.moves import Moves
 from slidepuzzle.search.beam_driver import run_beam
-from slidepuzzle.search.distance_beam import Weights
 from slidepuzzle.search.pace import NARROWEST, Budget
 from slidepuzzle.search.pattern_beam import pattern_task, weights_for
 from slidepuzzle.search.region import Region, manhattan
 from slidepuzzle.search.shortening import route_of, slide_window
 from slidepuzzle.search.stages import Plan, solve_in_stages
+from slidepuzzle.search.weights import Weights
 from slidepuzzle.tables.views import Views
 
 _VARIETY = 0.2  # the spread of the logarithm of a varied weight

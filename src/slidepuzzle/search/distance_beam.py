@@ -1,41 +1,16 @@
-"""Beams that need no tables: they score a board by its tiles' distances and linear conflicts."""
+"""Beams that need no tables: they score a board by its tiles' distances, conflicts and neighbours."""
 
 from __future__ import annotations
-
-from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from slidepuzzle._options import MAX_SIDE, Array
 from slidepuzzle.search.beam_driver import Task, cell_places, make_row, places
 from slidepuzzle.search.region import Region
+from slidepuzzle.search.weights import Weights, pair_terms, rings, tile_costs
 
 _NO_LANES = np.zeros((0, 0, 0), np.int64)
 _PATIENCE = 60
-
-
-class Weights(NamedTuple):
-    """The terms of a score. Squaring the distances makes a beam see to the farthest tiles first."""
-
-    step: int
-    """For each row and column between a tile and its goal."""
-    square: int
-    """For the square of their straight-line distance."""
-    cross: int = 0
-    """For the product of the rows and the columns."""
-    conflict: int = 0
-    pull: int = 0
-    """If this is not 0, the beam solves only the top row. See ``Scoring``."""
-    reward: int = 0
-
-
-@lru_cache(maxsize=64)
-def tile_costs(side: int, step: int, square: int, cross: int) -> Array:
-    """``[rows away, columns away]``."""
-    rows, columns = np.indices((side, side), np.int32)
-    costs: Array = step * (rows + columns) + square * (rows**2 + columns**2) + cross * rows * columns
-    return costs
 
 
 def distance_task(region: Region, grid: Array, weights: Weights) -> Task:
@@ -55,10 +30,14 @@ def distance_task(region: Region, grid: Array, weights: Weights) -> Task:
     labels[order] = ranks = np.arange(grid.size)
     front = int((labels != ranks).argmax()) if line else 0
     row, states_at = make_row(labels)
+    pairs, codes = pair_terms(rows[order], columns[order], labels[blank], weights)
     scoring = Scoring(
         cells=cells,
         goals=places(rows[order], columns[order]),
-        costs=tile_costs(region.geometry.rows, weights.step, weights.square, weights.cross),
+        costs=tile_costs(region.geometry.rows, weights),
+        rings=rings(grid.shape),
+        pairs=pairs,
+        codes=codes,
         tolls=np.zeros(grid.size, np.int32),
         horizon=1,
         lanes=_NO_LANES,

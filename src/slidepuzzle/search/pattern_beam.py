@@ -7,20 +7,19 @@ import numpy as np
 from slidepuzzle._frame import Geometry
 from slidepuzzle._options import Array
 from slidepuzzle.search.beam_driver import NO_BOUND, Task, cell_places, make_row, run_beam
-from slidepuzzle.search.distance_beam import Weights, tile_costs
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.pace import Pace
-from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS
+from slidepuzzle.search.weights import MOVE, Weights, pair_terms, rings, tile_costs
 from slidepuzzle.tables.views import Views
-
-_MOVE = 240  # the score of one move in the mean of the views; divisible by any number of them
 
 
 def weights_for(geometry: Geometry) -> Weights:
     """What the tiles add to the mean of the views."""
-    if geometry.cells <= MAX_DEFAULT_CELLS:
-        return Weights(step=-120, square=60, conflict=80)
-    return Weights(step=-150, square=85, cross=10, conflict=170)
+    if geometry.cells <= 25:
+        return Weights(step=-120, square=80, cross=8, conflict=230, touching=50, contact=120)
+    if geometry.cells <= 36:
+        return Weights(step=-165, square=100, cross=20, conflict=460, touching=95, contact=150)
+    return Weights(step=-190, square=98, cross=30, conflict=500, touching=120, contact=150)
 
 
 def pattern_task(labels: Array, views: Views, weights: Weights, bound: int = NO_BOUND) -> tuple[Task, int]:
@@ -35,16 +34,20 @@ def pattern_task(labels: Array, views: Views, weights: Weights, bound: int = NO_
     sums = [sum(next(values) for _ in partition) for partition in views.partitions]
     row, states_at = make_row(labels, states)
     cells = cell_places((geometry.rows, geometry.columns))
+    pairs, codes = pair_terms(cells["row"], cells["column"], geometry.home, weights)
     scoring = Scoring(
         cells=cells,
         goals=cells,
-        costs=tile_costs(geometry.rows, weights.step, weights.square, weights.cross),
+        costs=tile_costs(geometry.rows, weights),
+        rings=rings(geometry[:2]),
+        pairs=pairs,
+        codes=codes,
         tolls=np.zeros(geometry.cells, np.int32),
         horizon=1,
         lanes=views.lanes,
         columns=geometry.columns,
         states_at=states_at,
-        view_cost=_MOVE // views.count,
+        view_cost=MOVE // views.count,
         conflict_cost=weights.conflict,
         line=0,
         pull=0,

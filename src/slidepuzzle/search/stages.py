@@ -16,9 +16,10 @@ from slidepuzzle._frame import DOWN, LEFT, RIGHT, UP
 from slidepuzzle._options import Array
 from slidepuzzle.search.beam_driver import NO_BOUND, Outcome, run_beam
 from slidepuzzle.search.construct import construct, construct_line
-from slidepuzzle.search.distance_beam import Weights, distance_task
+from slidepuzzle.search.distance_beam import distance_task
 from slidepuzzle.search.pace import Pace
 from slidepuzzle.search.region import Region, manhattan
+from slidepuzzle.search.weights import Weights
 
 _ROOM = 4  # the rows under a line's lowest tile that its beam may use
 
@@ -26,8 +27,8 @@ _ROOM = 4  # the rows under a line's lowest tile that its beam may use
 class Plan(NamedTuple):
     sort: Weights = Weights(step=6, square=24, cross=-4)
     line: Weights = Weights(step=36, square=24, cross=12, conflict=136, pull=92, reward=80)
-    whole: Weights = Weights(step=48, square=24, conflict=96)
-    whole_cells: int = 36
+    whole: Weights = Weights(step=-30, square=110, cross=65, conflict=660, touching=110, contact=50)
+    whole_cells: int = 49
     """The largest region that one beam is asked to solve."""
     window: int = 13
     sorted_at: float = 2.2
