@@ -122,6 +122,18 @@ def test_a_long_walk_on_a_large_board_is_roughly_undone():
     assert solution.length <= 800
 
 
+@pytest.mark.parametrize("goal", ["standard", "blank-first", "snail"])
+@pytest.mark.parametrize("corner", [(0, 0), (1, 66), (49, 30), (20, 20)])
+def test_a_small_fault_far_from_the_blank_costs_little_more_than_the_way_there_and_back(goal, corner):
+    tiles, (row, column) = np.array(sp.Board.solved((50, 70), goal=goal).tiles), corner
+    tiles[row, column + 1 : column + 4] = np.roll(tiles[row, column + 1 : column + 4], 1)
+    board = sp.Board(tiles, goal=goal)
+    way = abs(board.blank[0] - row) + abs(board.blank[1] - column)
+    for solution in (constructed(board), sp.solve(board, node_limit=200_000)):
+        assert solves(board, solution.moves)
+    assert solution.length <= 2 * way + 30
+
+
 def test_meeting_the_lower_bound_ends_a_long_search():
     began = time.perf_counter()
     assert sp.solve(walked(12, 24, seed=1), time_limit=600).optimal

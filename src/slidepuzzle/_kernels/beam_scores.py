@@ -97,7 +97,7 @@ def add_distance(scoring: Scoring, child: Any, to: int) -> None:
 
 @inline
 def add_pairs(scoring: Scoring, child: Any, to: int, labels: Pointer) -> None:
-    """A tile costs nothing beside itself or the blank, so the parent's board serves for both of its places."""
+    """A tile costs nothing beside itself or the blank, so the parent's board serves for both places."""
     pairs, codes, rings = raw(scoring.pairs), raw(scoring.codes), raw(scoring.rings)
     origin, change = len(scoring.pairs) // 4 - codes[child.label], 0
     for side in range(RING):

@@ -29,6 +29,7 @@ FIXED_WORK = 1_600_000
 """The effort without a limit: about 0.2 s."""
 
 _FIRST_WIDTH = 48
+_HOPELESS_WIDTH = 0.25  # a beam would get too little of the way to repay constructing the rest again
 _GROWTH = 8
 _WARM_UP_WORK = 50_000
 _TABLE_SHARE = 0.4  # of the time left, for building or loading
@@ -47,6 +48,7 @@ def quick(run: Run) -> None:
     if run.best is None:
         run.prove(int(linear_conflict(run.board)))
         region = Region(run.frame.labels(run.board.tiles), run.frame.geometry)
+        region.approach()
         construct(region, heed_cancel)
         run.offer(region.moves(run.frame))
 
@@ -104,7 +106,7 @@ def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
 def _climb(budget: Budget, attempts: Attempts) -> None:
     """Widen by leaps, so that most of the effort goes into the last beam; then use up what that leaves."""
     width = _FIRST_WIDTH
-    while (affordable := attempts.affordable_width()) > 0:
+    while (affordable := attempts.affordable_width()) > _HOPELESS_WIDTH:
         last = affordable < _GROWTH * width
         before = budget.work
         attempts.from_start(max(NARROWEST, int(2 * affordable)) if last else width)
@@ -112,6 +114,7 @@ def _climb(budget: Budget, attempts: Attempts) -> None:
         if last:
             break
         width = min(width * _GROWTH, WIDEST)
+    budget.reserve = 0.0
     while budget.width(0):
         attempts.from_midway()
         attempts.polish(budget.left() / 3)

@@ -8,8 +8,8 @@ from slidepuzzle._frame import DOWN, LEFT, RIGHT, UP, Frame, Geometry
 from slidepuzzle._options import Array
 from slidepuzzle.moves import Moves
 
-MARGIN = 2
-"""Solved lines that are left round the misplaced tiles, as room to work in."""
+_MARGIN = 2  # solved lines that are left round the misplaced tiles, as room to work in
+_FAR = 3
 
 
 class Region:
@@ -26,14 +26,40 @@ class Region:
         self.cells[self.labels] = np.arange(geometry.cells)
         self.length = 0
         self._pieces: list[bytes] = []
+        self._way_back = b""
         self.grid: Array = np.arange(geometry.cells).reshape(geometry[:2])
         self.crop()
 
     def crop(self) -> None:
-        wanted = (self.labels[self.grid] != self.grid) | (self.grid == self.geometry.home)
+        self.grid = self._around((self.labels[self.grid] != self.grid) | (self.grid == self.geometry.home))
+
+    def approach(self) -> None:
+        """If the blank is at home and far from all misplaced tiles, give it a home beside them for a while.
+
+        The way back puts right the tiles that the way there has shifted, so neither needs to be played.
+        """
+        if self.blank != self.geometry.home or self.is_solved():
+            return
+        near = self._around(self.labels[self.grid] != self.grid)
+        walk = self.way_to(near)
+        if len(walk) > _FAR:
+            down, right = _steps(near)
+            home = self.blank + int(np.array([-down, -right, right, down])[walk].sum())
+            self.record(walk, near)
+            self._way_back = _in_frame(3 - walk[::-1], near, self.geometry) + self._way_back
+            self.length += len(walk)
+            self.geometry, self.grid = self.geometry._replace(home=home), near
+
+    def way_to(self, grid: Array) -> Array:
+        """Directions on a grid that take the blank to its nearest cell."""
+        (row, column), (height, width) = self.place(self.blank, grid), grid.shape
+        walk = [UP] * (row - height + 1) + [DOWN] * -row + [LEFT] * (column - width + 1) + [RIGHT] * -column
+        return np.array(walk, np.uint8)
+
+    def _around(self, wanted: Array) -> Array:
         rows, columns = (np.flatnonzero(wanted.any(axis=axis)) for axis in (1, 0))
-        top, left = max(0, rows[0] - MARGIN), max(0, columns[0] - MARGIN)
-        self.grid = self.grid[top : rows[-1] + MARGIN + 1, left : columns[-1] + MARGIN + 1]
+        top, left = max(0, rows[0] - _MARGIN), max(0, columns[0] - _MARGIN)
+        return self.grid[top : rows[-1] + _MARGIN + 1, left : columns[-1] + _MARGIN + 1]
 
     @property
     def blank(self) -> int:
@@ -80,11 +106,7 @@ class Region:
 
     def record(self, directions: Array, grid: Array) -> None:
         """Note moves that have been made already."""
-        stride = self.geometry.columns
-        named = {-stride: UP, -1: LEFT, 1: RIGHT, stride: DOWN}
-        down, right = _steps(grid)
-        table = bytes(named[step] for step in (-down, -right, right, down)).ljust(256)
-        piece = directions.tobytes().translate(table)
+        piece = _in_frame(directions, grid, self.geometry)
         while piece and self._pieces and self._pieces[-1][-1] == 3 - piece[0]:
             piece, last = piece[1:], self._pieces.pop()[:-1]
             self._pieces += [last] if last else []
@@ -94,12 +116,21 @@ class Region:
 
     def moves(self, frame: Frame) -> Moves:
         """The moves so far. They are translated piece by piece, so that no step holds the GIL for long."""
-        return Moves._of("".join(str(frame.moves(np.frombuffer(piece, np.uint8))) for piece in self._pieces))
+        pieces = (np.frombuffer(piece, np.uint8) for piece in (*self._pieces, self._way_back))
+        return Moves._of("".join(str(frame.moves(piece)) for piece in pieces))
 
 
 def _steps(grid: Array) -> tuple[int, int]:
     """The change in the frame's cell for a step down the grid, and for a step to the right."""
     return int(grid[1, 0] - grid[0, 0]), int(grid[0, 1] - grid[0, 0])
+
+
+def _in_frame(directions: Array, grid: Array, geometry: Geometry) -> bytes:
+    named = {-geometry.columns: UP, -1: LEFT, 1: RIGHT, geometry.columns: DOWN}
+    down, right = _steps(grid)
+    return directions.tobytes().translate(
+        bytes(named[step] for step in (-down, -right, right, down)).ljust(256)
+    )
 
 
 def manhattan(labels: Array, geometry: Geometry) -> int:

@@ -77,7 +77,7 @@ def rings(shape: Shape) -> Array:
 
 
 def pair_terms(rows: Array, columns: Array, blank: int, weights: Weights) -> tuple[Array, Array]:
-    """``Scoring.pairs`` and ``Scoring.codes``, for labels with these goals; ``blank`` is the blank's label."""
+    """``Scoring.pairs`` and ``Scoring.codes``, for labels with these goals. ``blank`` is a label."""
     if not weights.touching:
         return _NO_PAIRS, _NO_PAIRS.ravel()
     reach = 1 << int(max(np.ptp(rows), np.ptp(columns))).bit_length()
