@@ -227,3 +227,16 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_quietly():
         process.kill()
         os.close(screen)
         os.close(terminal)
+
+
+def test_a_cache_that_cannot_be_written_is_one_plain_line(tmp_path):
+    (tmp_path / "tables").touch()
+    result = subprocess.run(
+        [*PROGRAM, "bench", "--count", "2", "-H", "pdb", "-H", "walking_distance"],
+        env={**os.environ, "SLIDEPUZZLE_CACHE_DIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("slidepuzzle: warning: cannot store tables in ")

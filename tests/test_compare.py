@@ -99,11 +99,13 @@ def test_threads_and_executors_give_the_same_rows():
             assert untimed(lab.compare(heuristics, BOARDS, executor=pool)) == expected
 
 
-def test_an_interrupted_run_keeps_its_rows_and_resumes(tmp_path):
+def test_an_interrupted_run_keeps_its_rows_and_resumes(tmp_path, monkeypatch):
     path = tmp_path / "run.json"
 
-    def interrupt(done, total):
-        if done == 5:
+    monkeypatch.setattr("slidepuzzle.search.limits.REPORT_EVERY", 0)
+
+    def interrupt(progress):
+        if progress.phase == "search" and progress.fraction == 5 / 8:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -114,6 +116,16 @@ def test_an_interrupted_run_keeps_its_rows_and_resumes(tmp_path):
     assert report.rows[:5] == partial_report.rows
     assert untimed(report) == untimed(lab.compare([manhattan, hamming], BOARDS))
     assert lab.Report.load(path) == report
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_progress_goes_on_during_a_long_search(threads):
+    seen = []
+    lab.compare(hamming, lab.suite("antipodes17")[:2], time_limit=0.4, threads=threads, progress=seen.append)
+    assert all(isinstance(progress, sp.Progress) for progress in seen)
+    before_any_ends = [p.expanded for p in seen if p.phase == "search" and p.fraction == 0]
+    assert len(set(before_any_ends)) > 1
+    assert before_any_ends == sorted(before_any_ends)
 
 
 def test_a_checkpoint_of_something_else_is_refused_and_kept(tmp_path):

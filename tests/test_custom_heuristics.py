@@ -161,3 +161,7 @@ def test_a_batched_function_gets_real_batches_from_weighted_a_star():
     board = sp.Board.random(4, rng=0)
     assert solves(board, sp.a_star(board, heuristic=custom(network, batched=True), weight=2).moves)
     assert np.mean(sizes) > 100
+
+
+def test_a_whole_value_may_be_too_large_for_a_float():
+    assert custom(lambda tiles: 10**400)(sp.Board.solved(2)) > 1e300

@@ -19,6 +19,10 @@ from slidepuzzle.heuristics import (
     maximum,
     walking_distance,
 )
+from slidepuzzle.search.informed import Start
+from slidepuzzle.search.limits import Run
+from slidepuzzle.search.walker import Walker
+from slidepuzzle.tables.automaton import automaton
 
 HEURISTICS = [None, hamming, manhattan, linear_conflict, walking_distance, PatternDatabase(reflect=False)]
 HEURISTICS.append(maximum(*HEURISTICS[1:], PatternDatabase()))
@@ -184,3 +188,38 @@ def test_rosetta_codes_board_has_two_optimal_solutions_found_lazily():
         "rrruldluuldrurdddluulurrrdlddruldluurddlulurruldrrdd",
     }
     assert first.stats.expanded < second.stats.expanded
+
+
+@pytest.mark.parametrize(
+    ("shape", "goal", "moves"),
+    [
+        (4, "snail", 44),
+        ((3, 4), None, 42),
+        ((5, 3), "snail", 42),
+        ((2, 6), "blank-first", 46),
+        ((8, 2), None, 44),
+    ],
+)
+def test_the_manhattan_short_cuts_agree_with_linear_conflict(shape, goal, moves):
+    """These are long enough for the sieve and for threads, and longer than a trail."""
+    board = sp.scramble(shape, distance=moves, goal=goal, rng=1)
+    assert_optimal(sp.ida_star(board, heuristic=linear_conflict), moves)
+    for solver in (partial(sp.ida_star, threads=1), partial(sp.ida_star, threads=3), sp.a_star):
+        assert_optimal(solver(board, heuristic=manhattan), moves)
+
+
+def test_the_sieve_expands_the_nodes_that_a_walk_does():
+    start = Start(Run(ROSETTA), manhattan)
+    walker, counts = Walker(start, automaton(4, 4, 12)), []
+    for walk in (walker.advance, walker.advance_to_any):
+        walker.restart(46)
+        assert not walk(lambda: True)
+        counts.append((start.run.expanded, start.run.generated))
+    assert counts[0][0] > 10_000
+    assert counts[1] == (2 * counts[0][0], 2 * counts[0][1])
+
+
+def test_the_sieve_stops_exactly_at_a_node_limit():
+    with pytest.raises(sp.SearchLimitError) as caught:
+        sp.ida_star(ROSETTA, heuristic=manhattan, threads=1, node_limit=300_007)
+    assert caught.value.stats.expanded == 300_007

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+import slidepuzzle as sp
+
 pytest.importorskip("resource")
 
 SCRIPT = """
@@ -67,3 +69,19 @@ def test_input_past_a_limit_is_refused_within_the_caps(call, message):
     assert result.returncode == 0, result.stderr[-500:]
     assert message in result.stdout
     assert len(result.stdout) < 500
+
+
+@pytest.mark.parametrize("path", [99, 1.5])
+def test_a_path_must_be_a_name(path):
+    board = sp.Board.solved(2)
+    for call in (
+        sp.games.Fifteen(board).save,
+        sp.games.Fifteen.load,
+        sp.lab.Report.load,
+        sp.lab.compare(sp.heuristics.manhattan, [board]).save,
+        lambda path: sp.lab.compare(sp.heuristics.manhattan, [board], checkpoint=path),
+        lambda path: sp.render.png(board, path),
+        lambda path: sp.render.gif(sp.solve(board), path),
+    ):
+        with pytest.raises(sp.InvalidOptionError, match="a file's name"):
+            call(path)

@@ -10,7 +10,7 @@ from numpy import inf
 
 from slidepuzzle._kernels.graph import (
     ASKED,
-    BOARD,
+    BLANK_AT,
     COUNT,
     DIRECTION_AT,
     EXPANDED,
@@ -24,6 +24,7 @@ from slidepuzzle._kernels.graph import (
     STALE,
     Graph,
     board_of,
+    copy_board,
     find_slot,
     hash_of,
     label_at,
@@ -70,8 +71,17 @@ def labels_at(graph: Graph, place: int) -> Pointer:
 
 @inline
 def unpack(graph: Graph, terms: Terms, board: Pointer, labels: Pointer) -> tuple[int, int]:
-    """Fill ``labels``, and return the blank's cell and the Manhattan distance."""
-    blank = manhattan = 0
+    """Fill ``labels``, with a tally only beside the blank; return its cell and the Manhattan distance."""
+    blank = manhattan = total = 0
+    if graph.tally.size:
+        packed = board[0]
+        for byte in range(WORD):
+            total += raw(graph.tally)[byte << 8 | packed >> 8 * byte & 255]
+        blank = total >> BLANK_AT
+        for direction in range(4):
+            cell = max(raw(terms.neighbours)[blank * 4 + direction], 0)
+            labels[cell] = packed >> 4 * cell & 15
+        return blank, total & (1 << BLANK_AT) - 1
     for cell in range(graph.position.size):
         labels[cell] = label = label_at(graph, board, cell)
         manhattan += tile_distance(terms, label, cell)
@@ -126,10 +136,8 @@ def add_child(graph: Graph, child: Pointer, board: Pointer) -> int:
     node: int = raw(graph.registers)[COUNT]
     raw(graph.registers)[COUNT] = node + 1
     slots[slot] = hashed & ~mask | node
-    row = node_at(graph, node)
-    row[HEAD] = moves << MOVES_AT | child[DIRECTION] << DIRECTION_AT
-    for word in range(graph.words):
-        row[BOARD + word] = board[word]
+    node_at(graph, node)[HEAD] = moves << MOVES_AT | child[DIRECTION] << DIRECTION_AT
+    copy_board(graph, board_of(graph, node), board)
     return node
 
 

@@ -28,6 +28,7 @@ HEAD, BOARD = 0, 1
 NEXT_MASK = (1 << 32) - 1
 DIRECTION_AT, MOVES_AT = 32, 35
 STALE = 1 << 34
+BLANK_AT = 8
 LANES = 4
 SLOT_MASK = (1 << 31) - 1
 MIXER = 0x2545F4914F6CDD1D
@@ -48,6 +49,11 @@ class Graph(NamedTuple):
     label_mask: int
     position: Array
     """The bit at which each cell's label starts."""
+    tally: Array
+    """``[byte, its value]``: those two cells' Manhattan distance, plus the blank's cell at ``BLANK_AT``.
+
+    It is empty unless labels have four bits, and the Manhattan distance is the whole heuristic.
+    """
     move_cost: float
     value_cost: float
     tie_limit: float
@@ -77,11 +83,18 @@ def board_of(graph: Graph, node: int) -> Pointer:
 
 @inline
 def hash_of(graph: Graph, board: Pointer) -> int:
-    mixed = 0
-    for word in range(graph.words):
-        mixed = (mixed ^ board[word]) * MIXER
-        mixed = (mixed ^ mixed >> 29) * MIXER
-    return mixed >> 32 & SLOT_MASK
+    mixed: int = board[0] * MIXER
+    for word in range(1, graph.words):
+        mixed = ((mixed ^ mixed >> 29) * MIXER ^ board[word]) * MIXER
+    return (mixed ^ mixed >> 29) * MIXER >> 32 & SLOT_MASK
+
+
+@inline
+def copy_board(graph: Graph, target: Pointer, board: Pointer) -> None:
+    """The first word stands apart, here and elsewhere, as setting up a loop costs more than one word does."""
+    target[0] = board[0]
+    for word in range(1, graph.words):
+        target[word] = board[word]
 
 
 @inline
@@ -91,8 +104,9 @@ def find_slot(graph: Graph, board: Pointer, hashed: int) -> int:
     slot = hashed & mask
     while slots[slot]:
         if slots[slot] ^ hashed <= mask:
-            other, difference = board_of(graph, slots[slot] & mask), 0
-            for word in range(graph.words):
+            other = board_of(graph, slots[slot] & mask)
+            difference = other[0] ^ board[0]
+            for word in range(1, graph.words):
                 difference |= other[word] ^ board[word]
             if not difference:
                 break
@@ -109,10 +123,13 @@ def label_at(graph: Graph, board: Pointer, cell: int) -> int:
 @inline
 def pack_move(graph: Graph, board: Pointer, child: Pointer, blank: int, source: int) -> None:
     change = label_at(graph, board, blank) ^ label_at(graph, board, source)
-    for word in range(graph.words):
-        child[word] = board[word]
-    for position in (raw(graph.position)[blank], raw(graph.position)[source]):
-        child[position >> 6] ^= change << (position & 63)
+    here, there = raw(graph.position)[blank], raw(graph.position)[source]
+    if graph.words == 1:
+        child[0] = board[0] ^ change << here ^ change << there
+    else:
+        copy_board(graph, child, board)
+        child[here >> 6] ^= change << (here & 63)
+        child[there >> 6] ^= change << (there & 63)
 
 
 @inline

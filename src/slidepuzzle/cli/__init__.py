@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from slidepuzzle._version import __version__
-from slidepuzzle.cli.status import Status, complain, describe, status_of
+from slidepuzzle.cli.status import Status, complain, describe, plain_warnings, status_of
 from slidepuzzle.errors import PuzzleError
 
 __all__ = ["main"]
@@ -43,7 +43,8 @@ class _LazyGroup(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """Run the command, and turn what may go wrong into one line and an exit status."""
         try:
-            return super().invoke(ctx)
+            with plain_warnings():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             complain("interrupted")
             ctx.exit(Status.INTERRUPTED)

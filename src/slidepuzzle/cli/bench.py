@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import importlib
 import json
 import os
 import re
 import runpy
-import sys
-from collections.abc import Callable, Iterator
 
 import click
 
@@ -18,6 +15,7 @@ from slidepuzzle import heuristics, lab
 from slidepuzzle._options import Shape, as_choice, brief, require_extra
 from slidepuzzle._storage import replacing
 from slidepuzzle.cli.common import SHAPE, goal_option, resolve_goal, shape_option
+from slidepuzzle.cli.progress import progress_bar
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.heuristics.base import as_heuristic
 from slidepuzzle.lab.suites import SUITE_NAMES
@@ -91,7 +89,7 @@ def command(
     small = all(board.tiles.size <= MAX_DEFAULT_CELLS for board in suite)
     chosen = [_heuristic(name) for name in names or ["manhattan", "linear_conflict"] + ["pdb"] * small]
     _check_outputs(source, output, plot)
-    with _progress_bar() as progress:
+    with progress_bar() as progress:
         report = lab.compare(
             chosen,
             suite,
@@ -166,17 +164,3 @@ def _check_outputs(source: str, output: str | None, plot: str | None) -> None:
 
 def _suffix(path: str) -> str:
     return os.path.splitext(path)[1][1:].lower()
-
-
-@contextlib.contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    if sys.stderr is None or not sys.stderr.isatty():
-        yield None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = "searches", progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn()
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)

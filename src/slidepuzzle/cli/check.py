@@ -9,6 +9,7 @@ import click
 
 from slidepuzzle import parity
 from slidepuzzle._options import Shape
+from slidepuzzle._text import printable
 from slidepuzzle.board import Board
 from slidepuzzle.cli.common import (
     board_fields,
@@ -18,7 +19,7 @@ from slidepuzzle.cli.common import (
     shape_option,
     with_is_many,
 )
-from slidepuzzle.cli.status import Status, complain, in_option_terms, printable
+from slidepuzzle.cli.status import Status, complain, in_option_terms
 
 
 @click.command("check")

@@ -8,11 +8,13 @@ import time
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from slidepuzzle.cli.status import printable
+from slidepuzzle._text import printable
 from slidepuzzle.search.solution import Progress, ProgressCallback
 
 if TYPE_CHECKING:
     import rich.progress
+
+__all__ = ["progress_bar"]
 
 DELAY_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -20,7 +22,11 @@ _REDRAW_SECONDS = 0.1
 
 @contextlib.contextmanager
 def progress_bar(label: str = "", *, time_limit: float | None = None) -> Iterator[ProgressCallback | None]:
-    """Give a ``progress`` callback that draws the bar, or None. The bar is wiped at the end."""
+    """Give a ``progress`` callback that draws a bar on a terminal; elsewhere, None. It is wiped at the end.
+
+    :param label: words to put first.
+    :param time_limit: that of the search, to count down to.
+    """
     if sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
@@ -36,13 +42,14 @@ def summarise(progress: Progress, time_limit: float | None = None) -> str:
     if progress.phase == "tables":
         parts = ["preparing tables"]
     else:
-        parts = [f"at least {progress.lower_bound}"]
+        share = f"{progress.fraction or 0:.0%}"  # a comparison has no bound
+        parts = [f"at least {progress.lower_bound}" if progress.lower_bound else share]
         if progress.best_length is not None:
             parts.append(f"best {progress.best_length}")
         parts.append(f"{_rounded(progress.nodes_per_second)} nodes/s")
     allowed = float("inf") if time_limit is None else max(0.0, time_limit - progress.seconds)
     if progress.seconds_left is not None and progress.seconds_left < allowed:
-        scope = "" if progress.phase == "tables" else " at this bound"
+        scope = " at this bound" if progress.phase == "search" and progress.lower_bound else ""
         parts.append(f"{_duration(progress.seconds_left)} left{scope}")
     elif allowed < float("inf"):
         parts.append(f"{_duration(allowed)} left")

@@ -11,6 +11,7 @@ from concurrent.futures import Executor
 import click
 
 from slidepuzzle._options import Shape, as_number, require_extra
+from slidepuzzle._text import printable
 from slidepuzzle._tiles import plural
 from slidepuzzle.board import Board
 from slidepuzzle.cli.common import (
@@ -23,7 +24,7 @@ from slidepuzzle.cli.common import (
     shape_option,
     with_is_many,
 )
-from slidepuzzle.cli.status import Status, complain, describe, printable, status_of
+from slidepuzzle.cli.status import Status, complain, describe, status_of
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError, UnsolvableError
 from slidepuzzle.moves import Convention
 from slidepuzzle.search.solution import Solution

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import re
+import warnings
+from collections.abc import Iterator
 
 import click
 
+from slidepuzzle._text import printable as printable
 from slidepuzzle.errors import SearchLimitError, UnsolvableError
 
 
@@ -36,10 +40,20 @@ def in_option_terms(message: str) -> str:
     return re.sub(r'goal="([\w-]+)"', r"--goal \1", message)
 
 
-def printable(text: str) -> str:
-    """Escape control characters, so that a file's name or content cannot drive the terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
-
-
 def complain(message: str) -> None:
     click.echo(f"slidepuzzle: {printable(message)}", err=True)
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show each warning as one line, once, however often and from wherever it is raised."""
+    shown: set[str] = set()
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        if (text := " ".join(str(message).split())) not in shown:
+            shown.add(text)
+            complain(f"warning: {text}")
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from slidepuzzle._goals import GoalLike
 from slidepuzzle._options import PathLike, RngLike, ShapeLike, as_count, as_rng, as_shape, is_integer
+from slidepuzzle._paths import as_path
 from slidepuzzle._storage import replacing
 from slidepuzzle.board import Board
 from slidepuzzle.errors import FileFormatError, IllegalMoveError
@@ -206,13 +207,13 @@ class Fifteen(Game[_Push]):
 
     def save(self, path: PathLike) -> None:
         """Write :meth:`to_json` to a file. If that fails, an earlier file is left as it was."""
-        with replacing(path) as file:
+        with replacing(as_path("path", path)) as file:
             file.write(f"{self.to_json()}\n".encode())
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read a file that :meth:`save` wrote."""
-        with open(path, "rb") as file:
+        with open(as_path("path", path), "rb") as file:
             data = file.read(_saves.MAX_BYTES + 1)
         try:
             return cls.from_json(data)

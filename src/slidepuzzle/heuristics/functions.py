@@ -20,6 +20,7 @@ TOLERANCE = 1e-3
 """A float value may exceed a whole number by this much, as rounding error, and still count as that number."""
 LARGEST = 1e15
 """IDA* treats larger values as this one."""
+_LARGEST_WHOLE = 1 << 1000
 
 
 def whole_moves(value: float) -> int:
@@ -87,7 +88,9 @@ class UserFunction:
         return values
 
     def _as_number(self, result: Any) -> Any:
-        return result if isinstance(result, int | float | np.integer) else self._as_numbers(result, ())
+        if isinstance(result, int):  # it may be too large for a float
+            return max(-_LARGEST_WHOLE, min(result, _LARGEST_WHOLE))
+        return result if isinstance(result, float | np.integer) else self._as_numbers(result, ())
 
     def _as_numbers(self, result: object, shape: tuple[int, ...]) -> Array:
         try:

@@ -13,17 +13,20 @@ from typing import Any, TypeVar
 
 from slidepuzzle import parity
 from slidepuzzle._goals import Goal
-from slidepuzzle._options import PathLike, as_count, as_number, as_threads, brief
+from slidepuzzle._options import PathLike, as_count, as_number, as_threads
+from slidepuzzle._paths import as_path
 from slidepuzzle._threads import is_abandoned, map_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, UnsolvableError
 from slidepuzzle.heuristics.base import Heuristic, HeuristicLike, as_heuristic
 from slidepuzzle.lab import suites
 from slidepuzzle.lab.journal import Journal
+from slidepuzzle.lab.meter import Meter
 from slidepuzzle.lab.report import Report
 from slidepuzzle.lab.suites import Suite
 from slidepuzzle.lab.trials import Algorithm, Trial, algorithm_name, as_algorithm
 from slidepuzzle.search.remote import check_executor, results
+from slidepuzzle.search.solution import Progress, ProgressCallback
 
 T = TypeVar("T")
 
@@ -37,7 +40,7 @@ def compare(
     node_limit: int | None = None,
     threads: int | None = 1,
     executor: Executor | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: ProgressCallback | None = None,
     checkpoint: PathLike | None = None,
 ) -> Report:
     """Search every board of a suite with every heuristic and algorithm, each search on one thread.
@@ -51,16 +54,17 @@ def compare(
     :param node_limit: the nodes that each search may expand.
     :param threads: the searches to run at a time; None for all cores. More than one can disturb the timings.
     :param executor: a :class:`concurrent.futures.Executor` to run the searches on, in place of threads.
-    :param progress: called with the searches done and their total, on the calling thread.
+    :param progress: called with a :class:`~slidepuzzle.Progress` about twenty times a second, on the
+        calling thread. Its ``fraction`` is the share of the searches that is done; it has no bound or length.
     :param checkpoint: a JSON file that keeps the finished rows. The same call, or one with more heuristics,
         algorithms or boards, goes on from it, and :meth:`Report.load` reads it.
     """
     boards = suites.suite(suite) if isinstance(suite, str) else suite
     boards = boards if isinstance(boards, Suite) else Suite(boards)
     thread_count = as_threads(threads)
-    if progress is not None and not callable(progress):
-        raise InvalidOptionError(f"progress must be a function of two arguments, not {brief(progress)}")
+    meter = Meter(progress)
     check_executor(executor)
+    checkpoint = None if checkpoint is None else as_path("checkpoint", checkpoint)
     seconds = math.inf if time_limit is None else as_number("time_limit", time_limit)
     trials = _plan(
         _named("heuristic", heuristics, as_heuristic, lambda heuristic: as_heuristic(heuristic).name),
@@ -68,20 +72,20 @@ def compare(
         boards,
         seconds if seconds < math.inf else None,
         None if node_limit is None else as_count("node_limit", node_limit, least=0),
+        meter,
     )
     journal = Journal(boards.name, trials, checkpoint)
 
     def tick() -> None:
         journal.save_if_due()
-        if progress is not None:
-            progress(len(journal), len(trials))
+        meter.report(len(journal), len(trials))
 
     try:
         tick()
         if executor is None:
-            _run_on_threads(trials, journal, thread_count, tick)
+            _run_on_threads(trials, journal, meter, thread_count, tick)
         else:
-            _run_on_executor(trials, journal, executor, tick)
+            _run_on_executor(trials, journal, meter, executor, tick)
         tick()
     finally:
         journal.save()
@@ -114,6 +118,7 @@ def _plan(
     suite: Suite,
     time_limit: float | None,
     node_limit: int | None,
+    meter: Meter,
 ) -> list[Trial]:
     if not suite:
         raise InvalidOptionError("the suite has no boards")
@@ -122,6 +127,8 @@ def _plan(
             raise UnsolvableError(f"board {number} of the suite: {parity.explain(board)}")
     trials: list[Trial] = []
     for name, heuristic in heuristics.items():
+        for goal in dict.fromkeys(map(_goal_of, suite)):
+            heuristic._bind(goal, meter.report_tables)
         values = [
             value for _, boards in itertools.groupby(suite, _goal_of) for value in heuristic(list(boards))
         ]
@@ -139,13 +146,17 @@ def _goal_of(board: Board) -> Goal:
     return board._goal
 
 
-def _run_on_threads(trials: Sequence[Trial], journal: Journal, count: int, tick: Callable[[], None]) -> None:
+def _run_on_threads(
+    trials: Sequence[Trial], journal: Journal, meter: Meter, count: int, tick: Callable[[], None]
+) -> None:
     missing, caller = journal.missing(), threading.get_ident()
     kinds = {(t.heuristic_name, t.algorithm_name, t.board._goal): t for t in map(trials.__getitem__, missing)}
     for trial in kinds.values():
-        trial.warm_up()
+        trial.warm_up(lambda progress: meter.report_tables(progress.fraction or 0.0))
 
-    def heed(_: object = None) -> None:
+    def heed(progress: Progress | None = None) -> None:
+        if progress is not None:
+            meter.note(progress)
         if threading.get_ident() == caller:
             tick()
 
@@ -153,15 +164,17 @@ def _run_on_threads(trials: Sequence[Trial], journal: Journal, count: int, tick:
         row = trials[index].run(heed)
         if not is_abandoned():  # else the search may have been cut short, and must run again on resuming
             journal.add(index, row)
+            meter.finish(row)
             heed()
 
     map_on_threads(count, measure, missing, tick)
 
 
 def _run_on_executor(
-    trials: Sequence[Trial], journal: Journal, executor: Executor, tick: Callable[[], None]
+    trials: Sequence[Trial], journal: Journal, meter: Meter, executor: Executor, tick: Callable[[], None]
 ) -> None:
     missing = journal.missing()
     with contextlib.closing(results(executor, Trial.run_cold, (trials[i] for i in missing), tick)) as rows:
         for number, row in rows:
             journal.add(missing[number], row)
+            meter.finish(row)

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from slidepuzzle._options import Array, require_extra
+from slidepuzzle._text import printable
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.lab.rows import SOLVED, Row, by_contender
-from slidepuzzle.lab.tabulate import printable
 
 _MARKERS = "osDPXv"
 _LINE_STYLES = ("-", "--", ":", "-.")

@@ -16,12 +16,14 @@ from importlib import metadata
 from typing import Any
 
 from slidepuzzle._options import PathLike, as_threads, brief
+from slidepuzzle._paths import as_path
 from slidepuzzle._storage import replacing
+from slidepuzzle._text import printable
 from slidepuzzle._version import __version__
 from slidepuzzle.errors import FileFormatError
 from slidepuzzle.lab.plots import draw
 from slidepuzzle.lab.rows import SOLVED, STATUSES, Row, Summary, by_contender, summarise
-from slidepuzzle.lab.tabulate import Table, printable, tabulate
+from slidepuzzle.lab.tabulate import Table, tabulate
 
 FORMAT, VERSION = "slidepuzzle-report", 1
 _FIELDS = tuple(field.name for field in dataclasses.fields(Row))
@@ -68,7 +70,7 @@ class Report:
 
     def save(self, path: PathLike) -> None:
         """Write the rows as CSV if the name ends in ``.csv``; else everything as JSON, for :meth:`load`."""
-        text = self._csv() if is_csv(path) else self._json()
+        text = self._csv() if is_csv(as_path("path", path)) else self._json()
         with replacing(path) as file:
             file.write(text.encode())
 
@@ -78,7 +80,7 @@ class Report:
 
         :raises FileFormatError: if the file is something else, damaged, or from a later version.
         """
-        with open(path, "rb") as file:
+        with open(as_path("path", path), "rb") as file:
             data = file.read()
         try:
             return _decode(data)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from slidepuzzle._text import printable
 from slidepuzzle.lab.rows import Summary
 
 _HEADER = "heuristic algorithm solved value expanded generated branching seconds length optimal"
@@ -43,11 +44,6 @@ class Table(NamedTuple):
         body = "".join(f"<tr>{row}</tr>" for row in rows)
         notes = "".join(f"<p>{html.escape(note)}</p>" for note in self.notes)
         return f"<table><caption>{html.escape(self.title)}</caption>{body}</table>{notes}"
-
-
-def printable(text: str) -> str:
-    """Escape control characters, so that a name cannot drive a terminal."""
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def tabulate(title: str, summaries: Sequence[Summary], notes: list[str]) -> Table:

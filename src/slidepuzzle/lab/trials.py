@@ -77,10 +77,10 @@ class Trial:
         goal = self.board._goal.name or self.board.goal.format()
         return self.heuristic_name, self.algorithm_name, self.number, self.board.format(), goal
 
-    def warm_up(self) -> None:
+    def warm_up(self, progress: ProgressCallback | None = None) -> None:
         """Load tables and kernels, so that they take nothing from the time limit."""
         near = self.board.goal.apply(self.board.goal.legal_moves()[0])
-        self._search(near, None, _WARM_UP_NODES, None)
+        self._search(near, None, _WARM_UP_NODES, progress)
 
     def run(self, progress: ProgressCallback | None = None) -> Row:
         status, length, result = self._search(self.board, self.time_limit, self.node_limit, progress)

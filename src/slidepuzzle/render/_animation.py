@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from slidepuzzle._options import PathLike, as_number, brief, require_extra
+from slidepuzzle._paths import as_path
 from slidepuzzle._storage import replacing
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
@@ -67,7 +68,7 @@ def gif(
     durations = [_FIRST_PAUSE, *([glide] * (steps - 1) + [glide + spare]) * len(moves)]
     durations[-1] = max(durations[-1], _LAST_PAUSE)
     frames = _frames(painter, layout, board, moves, steps)
-    with replacing(path) as file:
+    with replacing(as_path("path", path)) as file:
         next(frames).save(
             file,
             "GIF",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from numpy.typing import ArrayLike
 
 from slidepuzzle._options import PathLike, require_extra
+from slidepuzzle._paths import as_path
 from slidepuzzle._storage import replacing
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.games.maze import Maze
@@ -57,5 +58,5 @@ def png(
 ) -> None:
     """Write :func:`image` to a PNG file. If that fails, an earlier file is left as it was."""
     drawn = image(subject, tile_size=tile_size, picture=picture, numbers=numbers, solution=solution)
-    with replacing(path) as file:
+    with replacing(as_path("path", path)) as file:
         drawn.save(file, "PNG")

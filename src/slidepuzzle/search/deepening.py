@@ -15,6 +15,7 @@ from slidepuzzle.tables.automaton import automaton
 NEVER_UNDO = 2
 """The depth of the automaton that prunes nothing but a move that takes back the last."""
 
+_NODES_WORTH_BATCHES = 5_000
 _NODES_WORTH_THREADS = 50_000
 _SPLIT_DEPTH = 10
 
@@ -33,24 +34,34 @@ class Deepening:
         """The nodes that had been expanded at the start of each iteration."""
         self._raise_bound(whole_moves(start.value))
 
-    def solutions(self, threads: int = 1) -> Iterator[Array]:
-        """Each path to the goal in the first iteration that has one. Several threads give only one."""
+    def solutions(self) -> Iterator[Array]:
+        """Each path to the goal in the first iteration that has one, in the order of the moves."""
         found = False
         while True:
-            if threads > 1 and self._marks[-1] - self._marks[-2] >= _NODES_WORTH_THREADS:
-                paths, overflow = self._share_iteration(threads)
-                found = bool(paths)
-                yield from paths[:1]
-            else:
-                self._walker.restart(self._bound)
-                while self._walker.advance(self._check):
-                    found = True
-                    if self._textbook:
-                        self._run.spend(0, 1 - self._walker.unreached_siblings())
-                    yield self._walker.directions
-                overflow = self._walker.overflow
+            self._walker.restart(self._bound)
+            while self._walker.advance(self._check):
+                found = True
+                if self._textbook:
+                    self._run.spend(0, 1 - self._walker.unreached_siblings())
+                yield self._walker.directions
             if found:
                 return
+            self._raise_bound(self._walker.overflow)
+            self._check()
+
+    def any_solution(self, threads: int) -> Array:
+        """One of those paths, by the quickest means."""
+        while True:
+            last = self._marks[-1] - self._marks[-2]
+            if threads > 1 and last >= _NODES_WORTH_THREADS:
+                paths, overflow = self._share_iteration(threads)
+            else:
+                self._walker.restart(self._bound)
+                walk = self._walker.advance_to_any if last >= _NODES_WORTH_BATCHES else self._walker.advance
+                paths = [self._walker.directions] if walk(self._check) else []
+                overflow = self._walker.overflow
+            if paths:
+                return paths[0]
             self._raise_bound(overflow)
             self._check()
 
@@ -88,7 +99,7 @@ class Deepening:
                     if not self._walker.advance(carry_on):
                         return
                     walker.take_subtree(self._walker)
-                if walker.advance(carry_on):
+                if walker.advance_to_any(carry_on):
                     paths.append(walker.directions)
                     stop.set()
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 
 import numpy as np
 
+from slidepuzzle._frame import Geometry
 from slidepuzzle._kernels import best_first
 from slidepuzzle._kernels import graph as k
 from slidepuzzle._options import Array
@@ -22,6 +24,8 @@ _LEAPING_SLOTS = 1 << 24
 _MAX_NODES = 1 << 30
 _MAX_LOAD = 0.7
 _WORDS_A_SLICE = 1 << 18
+_CALLS_A_SLICE = 16
+_NO_TALLY = np.empty((0, 256), np.int16)
 
 
 class Frontier:
@@ -55,12 +59,13 @@ class Frontier:
             words=words,
             label_mask=(1 << bits) - 1,
             position=word * 64 + place * bits,
+            tally=_tally(start.run.frame.geometry) if bits == 4 and self._terms.only_manhattan else _NO_TALLY,
             move_cost=value_cost / weight,
             value_cost=value_cost,
             tie_limit=float(ties),
             level_mask=_BUCKETS - 1 if batched else ties,
             ramp=0 if batched else _RAMP,
-            labels=np.empty((burst, cells), np.int32),
+            labels=np.zeros((burst, cells), np.int32),
             state=start.state.copy(),
             children=np.empty((4 * burst, best_first.CHILD_BOARD + words), np.int64),
             asked_nodes=np.empty(4 * burst, np.int64),
@@ -94,9 +99,18 @@ class Frontier:
             if status == best_first.FULL:
                 self._grow()
             elif status == best_first.ASKING:
-                values = self._graph.asked_values[: registers[k.ASKED]]
-                labels = self._graph.asked_labels[: len(values)]
-                np.maximum(values, self._start.evaluator.function_values(labels), out=values)
+                self._answer(registers.item(k.ASKED))
+
+    def _answer(self, count: int) -> None:
+        """Call the user's functions, which may be slow, and heed the limits in between."""
+        evaluator = self._start.evaluator
+        step = count if evaluator.batched else _CALLS_A_SLICE
+        for first in range(0, count, step):
+            part = slice(first, min(first + step, count))
+            values, labels = self._graph.asked_values[part], self._graph.asked_labels[part]
+            np.maximum(values, evaluator.function_values(labels), out=values)
+            if part.stop < count:
+                self._run.check()
 
     def close(self) -> None:
         """Free the memory now: a traceback may keep this object alive."""
@@ -120,6 +134,16 @@ class Frontier:
         for first in range(1, count, step):
             self._run.check()
             k.enter(self._graph, first, min(first + step, count))
+
+
+@cache
+def _tally(geometry: Geometry) -> Array:
+    cells = np.arange(geometry.cells)
+    row, column = np.divmod(cells, geometry.columns)
+    shares = np.zeros((16, 16), np.int16)  # [cell, label]
+    shares[: cells.size, : cells.size] = abs(row[:, None] - row) + abs(column[:, None] - column)
+    shares[cells, geometry.home] = cells << k.BLANK_AT
+    return (shares[1::2, :, None] + shares[0::2, None, :]).reshape(8, 256)
 
 
 def _reserve(size: int, words: int) -> Array:

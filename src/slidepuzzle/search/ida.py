@@ -60,7 +60,10 @@ def ida_star(
 
     start = Start(run, chosen)
     deepening = Deepening(start, NEVER_UNDO if textbook else default_depth(geometry), textbook=textbook)
-    start.finish(next(deepening.solutions(1 if textbook or start.evaluator.in_python else thread_count)))
+    if textbook:
+        start.finish(next(deepening.solutions()))
+    else:
+        start.finish(deepening.any_solution(1 if start.evaluator.in_python else thread_count))
     return run.solution()
 
 

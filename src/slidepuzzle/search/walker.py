@@ -10,6 +10,7 @@ from slidepuzzle._kernels import depth_first as k
 from slidepuzzle._options import Array
 from slidepuzzle.heuristics.functions import whole_moves
 from slidepuzzle.search.informed import Pace, Start
+from slidepuzzle.search.sieve import MAX_CELLS, Sieve
 
 NO_LIMIT = 1 << 62
 _FIRST_FRAMES = 256
@@ -28,6 +29,7 @@ class Walker:
         self._stack = k.Stack(frames, start.labels.copy(), self._registers, automaton)
         self._expand = True
         self._horizon = NO_LIMIT
+        self._sieve: Sieve | None = None
 
     @property
     def overflow(self) -> int:
@@ -76,6 +78,32 @@ class Walker:
             self._expand = status != k.ASKING or self._within_bound()
             if not carry_on():
                 return False
+
+    def advance_to_any(self, carry_on: Callable[[], bool]) -> bool:
+        """Walk to any one goal below a place that is not yet expanded, by way of the sieve if it applies."""
+        depth, bound = self._registers[[k.DEPTH, k.BOUND]].tolist()
+        state, manhattan = self._stack.frames[depth, [k.PRUNER, k.STATE]].tolist()
+        if self._terms.only_manhattan and self._stack.labels.size <= MAX_CELLS and manhattan:
+            self._sieve = self._sieve or Sieve(self._start, self._stack.automaton)
+            directions = self._sieve.lead(self._stack.labels, state, manhattan, bound - depth, carry_on)
+            if directions is None:
+                return False
+            self._descend(directions)
+        return self.advance(carry_on)
+
+    def _descend(self, directions: list[int]) -> None:
+        """Make these moves, and stay below them."""
+        frames, labels, _, automaton = self._stack
+        depth = self._registers.item(k.DEPTH)
+        for direction in directions:
+            state, blank = frames[depth, [k.PRUNER, k.BLANK]]
+            source = self._terms.neighbours[blank, direction]
+            labels[[blank, source]] = labels[[source, blank]]
+            depth += 1
+            frames[depth, [k.PRUNER, k.BLANK]] = automaton[state * 4 + direction], source
+            frames[depth, [k.UNTRIED, k.TAKEN]] = 0, direction
+        frames[depth, k.STATE :] = self._start.evaluator.measure(labels[None])[1][: self._terms.width]
+        self._registers[k.DEPTH] = self._registers[k.FLOOR] = depth
 
     def _deepen_stack(self) -> None:
         frames = self._stack.frames
