@@ -34,6 +34,7 @@ def run_on_threads(
     stop = threading.Event()
     errors: list[BaseException] = []
     failures = (*_failures.get(), errors)
+    ended = [threading.Event() for _ in range(count)]  # a join that Ctrl-C interrupts cannot be repeated
 
     def guarded(index: int) -> None:
         token = _failures.set(failures)
@@ -44,6 +45,7 @@ def run_on_threads(
             stop.set()
         finally:
             _failures.reset(token)
+            ended[index].set()
 
     threads: list[threading.Thread] = []
     try:
@@ -52,17 +54,14 @@ def run_on_threads(
             thread.start()
             threads.append(thread)
         guarded(0)
-        for thread in threads:
-            thread.join(_POLL_SECONDS)
-            while thread.is_alive():
-                if not errors:
-                    tick()
-                thread.join(_POLL_SECONDS)
+        for event in ended:
+            while not (errors or event.wait(_POLL_SECONDS)):
+                tick()
     except BaseException as error:
         errors.append(error)
         stop.set()
-        for thread in threads:
-            thread.join()
+    for thread in threads:
+        thread.join()
     if errors:
         raise errors[0]
 
@@ -82,5 +81,5 @@ def map_on_threads(
                 return
             results[index] = function(item)
 
-    run_on_threads(min(count, len(items)), work, tick)
+    run_on_threads(max(1, min(count, len(items))), work, tick)
     return [results[index] for index in range(len(items))]

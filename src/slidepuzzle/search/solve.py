@@ -126,4 +126,4 @@ def _prove(run: Run, threads: int, executor: Executor | None, checkpoint: Checkp
                 f"checkpoints and executors serve boards of up to {partitions.MAX_CELLS} cells"
             )
         start = Start(run, linear_conflict)
-        start.finish(next(Deepening(start, NEVER_UNDO).solutions(threads)))
+        start.finish(Deepening(start, NEVER_UNDO).any_solution(threads))
