@@ -240,3 +240,10 @@ def test_a_cache_that_cannot_be_written_is_one_plain_line(tmp_path):
     )
     (line,) = result.stderr.splitlines()
     assert line.startswith("slidepuzzle: warning: cannot store tables in ")
+
+
+def test_a_heuristic_that_does_not_parse_is_bad_input(tmp_path):
+    (tmp_path / "mine.py").write_text("def h(:")
+    result = run("bench", "-H", f"{tmp_path / 'mine.py'}:h")
+    assert result.exit_code == 2
+    assert "mine.py, line 1" in result.stderr

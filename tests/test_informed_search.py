@@ -200,8 +200,10 @@ def test_rosetta_codes_board_has_two_optimal_solutions_found_lazily():
         ((8, 2), None, 44),
     ],
 )
-def test_the_manhattan_short_cuts_agree_with_linear_conflict(shape, goal, moves):
-    """These are long enough for the sieve and for threads, and longer than a trail."""
+def test_the_manhattan_short_cuts_agree_with_linear_conflict(shape, goal, moves, monkeypatch):
+    """These paths are longer than a trail of the sieve."""
+    for name in ("_NODES_WORTH_BATCHES", "_NODES_WORTH_THREADS", "_SIEVED_NODES_WORTH_THREADS"):
+        monkeypatch.setattr(f"slidepuzzle.search.deepening.{name}", 0)
     board = sp.scramble(shape, distance=moves, goal=goal, rng=1)
     assert_optimal(sp.ida_star(board, heuristic=linear_conflict), moves)
     for solver in (partial(sp.ida_star, threads=1), partial(sp.ida_star, threads=3), sp.a_star):

@@ -141,7 +141,7 @@ def _heuristic(name: str) -> heuristics.Heuristic:
         )
     try:
         found = runpy.run_path(place) if place.endswith(".py") else vars(importlib.import_module(place))
-    except ImportError as error:
+    except (ImportError, SyntaxError) as error:
         raise InvalidOptionError(f"cannot import {brief(place)}: {error}") from None
     if found.get(member) is None:
         raise InvalidOptionError(f"{brief(place)} has nothing called {brief(member)}")

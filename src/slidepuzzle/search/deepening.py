@@ -15,9 +15,11 @@ from slidepuzzle.tables.automaton import automaton
 NEVER_UNDO = 2
 """The depth of the automaton that prunes nothing but a move that takes back the last."""
 
-_NODES_WORTH_BATCHES = 5_000
-_NODES_WORTH_THREADS = 50_000
-_SPLIT_DEPTH = 10
+_NODES_WORTH_BATCHES = 20_000
+_NODES_WORTH_THREADS = 100_000
+_SIEVED_NODES_WORTH_THREADS = 1_000_000
+_SPLIT_DEPTH = 5
+"""With a move more for each doubling of the threads: every subtree costs some time in Python."""
 
 
 class Deepening:
@@ -51,9 +53,10 @@ class Deepening:
 
     def any_solution(self, threads: int) -> Array:
         """One of those paths, by the quickest means."""
+        worth_threads = _SIEVED_NODES_WORTH_THREADS if self._walker.can_sieve else _NODES_WORTH_THREADS
         while True:
             last = self._marks[-1] - self._marks[-2]
-            if threads > 1 and last >= _NODES_WORTH_THREADS:
+            if threads > 1 and last >= worth_threads:
                 paths, overflow = self._share_iteration(threads)
             else:
                 self._walker.restart(self._bound)
@@ -86,7 +89,7 @@ class Deepening:
         lock = threading.Lock()
         paths: list[Array] = []
         walkers = [Walker(self._start, self._automaton) for _ in range(threads)]
-        self._walker.restart(self._bound, _SPLIT_DEPTH)
+        self._walker.restart(self._bound, _SPLIT_DEPTH + threads.bit_length())
 
         def work(index: int, stop: threading.Event) -> None:
             def carry_on() -> bool:

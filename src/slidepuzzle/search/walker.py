@@ -30,6 +30,7 @@ class Walker:
         self._expand = True
         self._horizon = NO_LIMIT
         self._sieve: Sieve | None = None
+        self.can_sieve = self._terms.only_manhattan and start.labels.size <= MAX_CELLS
 
     @property
     def overflow(self) -> int:
@@ -83,7 +84,7 @@ class Walker:
         """Walk to any one goal below a place that is not yet expanded, by way of the sieve if it applies."""
         depth, bound = self._registers[[k.DEPTH, k.BOUND]].tolist()
         state, manhattan = self._stack.frames[depth, [k.PRUNER, k.STATE]].tolist()
-        if self._terms.only_manhattan and self._stack.labels.size <= MAX_CELLS and manhattan:
+        if self.can_sieve and manhattan:
             self._sieve = self._sieve or Sieve(self._start, self._stack.automaton)
             directions = self._sieve.lead(self._stack.labels, state, manhattan, bound - depth, carry_on)
             if directions is None:
