@@ -11,7 +11,7 @@ from slidepuzzle.cli import main
 
 MODULES = [
     "slidepuzzle",
-    *(f"slidepuzzle.{n}" for n in ("games", "grid", "heuristics", "lab", "parity", "render")),
+    *(f"slidepuzzle.{n}" for n in ("games", "grid", "heuristics", "lab", "parity", "render", "cli.progress")),
 ]
 
 

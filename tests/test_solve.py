@@ -195,6 +195,10 @@ def test_a_bad_option_is_named(options):
             call()
 
 
+def test_a_limit_too_large_for_a_float_is_no_limit():
+    assert sp.solve(sp.Board.parse(ROSETTA), time_limit=10**400, node_limit=10**400).optimal
+
+
 def test_tables_move_up_only_when_they_pay_and_never_past_256_mb_unasked(monkeypatch, tmp_path):
     monkeypatch.setenv("SLIDEPUZZLE_CACHE_DIR", str(tmp_path))
     small, *_ = tiers.tiers(sp.Board.solved((4, 6))._goal.frame.geometry)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import math
 import numbers
 import os
 from collections.abc import Collection, Sequence
@@ -22,6 +23,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 MIN_SIDE = 2
 MAX_SIDE = 256
+_HUGE = 1e300
 
 
 def is_integer(value: object) -> TypeGuard[int]:
@@ -63,14 +65,21 @@ def as_count(name: str, value: object, *, least: int = 1) -> int:
 
 
 def as_number(name: str, value: object, *, least: float = 0) -> float:
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not float(value) >= least:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or value < least or value != value:
         raise InvalidOptionError(f"{name} must be a number of {least:g} or more, not {brief(value)}")
-    return float(value)
+    return float(value) if value < _HUGE else math.inf
 
 
 def as_choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InvalidOptionError(f"{name} must be one of {', '.join(map(repr, choices))}, not {brief(value)}")
+    return value
+
+
+def as_path(name: str, value: object) -> PathLike:
+    """``open`` would take a number for a file descriptor, and then close it."""
+    if not isinstance(value, str | os.PathLike):
+        raise InvalidOptionError(f"{name} must be a file's name, not {brief(value)}")
     return value
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import click
 
-from slidepuzzle._text import printable as printable
+from slidepuzzle._text import printable
 from slidepuzzle.errors import SearchLimitError, UnsolvableError
 
 

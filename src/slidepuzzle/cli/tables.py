@@ -8,8 +8,8 @@ import click
 
 from slidepuzzle._options import Shape
 from slidepuzzle._storage import cache_dir
+from slidepuzzle._text import printable
 from slidepuzzle.cli.common import SHAPE, goal_option, progress_bar, resolve_goal
-from slidepuzzle.cli.status import printable
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.search.prepare import prepare
 from slidepuzzle.tables import inventory

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from slidepuzzle._goals import GoalLike
-from slidepuzzle._options import PathLike, RngLike, ShapeLike, as_count, as_rng, as_shape, is_integer
-from slidepuzzle._paths import as_path
+from slidepuzzle._options import PathLike, RngLike, ShapeLike, as_count, as_path, as_rng, as_shape, is_integer
 from slidepuzzle._storage import replacing
 from slidepuzzle.board import Board
 from slidepuzzle.errors import FileFormatError, IllegalMoveError

@@ -13,8 +13,7 @@ from typing import Any, TypeVar
 
 from slidepuzzle import parity
 from slidepuzzle._goals import Goal
-from slidepuzzle._options import PathLike, as_count, as_number, as_threads
-from slidepuzzle._paths import as_path
+from slidepuzzle._options import PathLike, as_count, as_number, as_path, as_threads
 from slidepuzzle._threads import is_abandoned, map_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, UnsolvableError

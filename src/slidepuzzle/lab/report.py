@@ -15,8 +15,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from typing import Any
 
-from slidepuzzle._options import PathLike, as_threads, brief
-from slidepuzzle._paths import as_path
+from slidepuzzle._options import PathLike, as_path, as_threads, brief
 from slidepuzzle._storage import replacing
 from slidepuzzle._text import printable
 from slidepuzzle._version import __version__

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from numpy.typing import ArrayLike
 
-from slidepuzzle._options import PathLike, as_number, brief, require_extra
-from slidepuzzle._paths import as_path
+from slidepuzzle._options import PathLike, as_number, as_path, brief, require_extra
 from slidepuzzle._storage import replacing
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError

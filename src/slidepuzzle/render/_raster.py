@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from numpy.typing import ArrayLike
 
-from slidepuzzle._options import PathLike, require_extra
-from slidepuzzle._paths import as_path
+from slidepuzzle._options import PathLike, as_path, require_extra
 from slidepuzzle._storage import replacing
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.games.maze import Maze

@@ -7,7 +7,6 @@ The subtrees rely on the frame and on the order of directions, and on no table.
 from __future__ import annotations
 
 import json
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,9 +17,9 @@ import xxhash
 
 from slidepuzzle import _clock
 from slidepuzzle._layout import END
-from slidepuzzle._options import Array, PathLike, brief
+from slidepuzzle._options import Array, PathLike, as_path, brief
 from slidepuzzle._storage import replacing
-from slidepuzzle.errors import FileFormatError, InvalidOptionError
+from slidepuzzle.errors import FileFormatError
 from slidepuzzle.moves import Moves
 from slidepuzzle.search.limits import Run
 
@@ -51,9 +50,7 @@ class Checkpoint:
     """Making one restores the run from the file, or starts the file, so that a bad path fails at once."""
 
     def __init__(self, path: PathLike, run: Run) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise InvalidOptionError(f"checkpoint must be a path, not {brief(path)}")
-        self._path, self._run = Path(path), run
+        self._path, self._run = Path(as_path("checkpoint", path)), run
         self._saved = _clock.now()
         self.unfinished: Unfinished | None = None
         if self._path.exists():

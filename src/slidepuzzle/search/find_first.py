@@ -11,7 +11,7 @@ from slidepuzzle.search.planning import Plan
 from slidepuzzle.tables.views import load_views
 
 _SHARE = 0.08  # of the iteration's time
-_NODES_A_BEAM_NODE = 3.0
+_NODES_A_BEAM_NODE = 4.0  # in time
 _NARROWEST, _WIDEST = 100, 150_000
 _MOST_BEAMS = 8
 _AT_ONCE = 2  # for the sake of memory

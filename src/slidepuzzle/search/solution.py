@@ -80,6 +80,6 @@ class Progress:
     nodes_per_second: float
     """Boards expanded for each second of search."""
     fraction: float | None
-    """The share that is done of this table or this iteration, where that can be estimated."""
+    """The share that is done, where known: of a table, of a proof's bound, or of a call on many boards."""
     seconds_left: float | None
-    """An estimate of the time that the rest of this table or iteration will take."""
+    """An estimate of the time that the rest of that will take."""
