@@ -15,7 +15,6 @@ from slidepuzzle.errors import SearchLimitError
 from slidepuzzle.heuristics import linear_conflict
 from slidepuzzle.search import beam_tables
 from slidepuzzle.search.attempts import Attempts
-from slidepuzzle.search.beam_driver import WIDEST
 from slidepuzzle.search.construct import construct
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.pace import MEMORY, NARROWEST, Budget
@@ -31,6 +30,7 @@ FIXED_WORK = 1_600_000
 _FIRST_WIDTH = 48
 _HOPELESS_WIDTH = 0.25  # a beam would get too little of the way to repay constructing the rest again
 _GROWTH = 8
+_FILLS_MEMORY = 1_000_000  # so that a wider beam would only be the same one again
 _WARM_UP_WORK = 50_000
 _TABLE_SHARE = 0.4  # of the time left, for building or loading
 # Each further thread needs this much more width and time, or the threads only queue for the GIL.
@@ -89,7 +89,7 @@ def prepare_anytime(goal: Goal, tables: str, tick: Tick) -> None:
 
 
 def _search(run: Run, views: Views | None, work: float, threads: int) -> None:
-    """Each thread climbs on its own, with scores of its own: two such beams equal one twice as wide."""
+    """Each thread climbs on its own, with scores of its own: the best of their beams is kept."""
 
     def climb(index: int, stop: threading.Event) -> None:
         budget = Budget(run, work, MEMORY // threads, stop)
@@ -107,13 +107,13 @@ def _climb(budget: Budget, attempts: Attempts) -> None:
     """Widen by leaps, so that most of the effort goes into the last beam; then use up what that leaves."""
     width = _FIRST_WIDTH
     while (affordable := attempts.affordable_width()) > _HOPELESS_WIDTH:
-        last = affordable < _GROWTH * width
+        last = affordable < _GROWTH * width or width > _FILLS_MEMORY
         before = budget.work
         attempts.from_start(max(NARROWEST, int(2 * affordable)) if last else width)
         attempts.polish((budget.work - before) / 16)
         if last:
             break
-        width = min(width * _GROWTH, WIDEST)
+        width *= _GROWTH
     budget.reserve = 0.0
     while budget.width(0):
         attempts.from_midway()

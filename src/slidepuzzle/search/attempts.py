@@ -26,6 +26,7 @@ _WORK_A_SLICE = 6000  # of shortening
 
 # Generous times for the steps that cannot be left out: constructing moves, and copying them.
 _SECONDS_A_MOVE = 5e-8
+_SECONDS_A_LINE = 1e-4
 _SECONDS_A_COPIED_MOVE = 5e-9
 
 
@@ -90,7 +91,9 @@ class Attempts:
         likely = min(known, 1.7 * distance + 6 * min(distance, len(labels)))
         levels = max(likely - _ENDING, likely / 2) if self._views else 1.25 * likely
         self._budget.expected = max(levels, 1)
-        self._budget.reserve = 2 * likely * _SECONDS_A_MOVE + len(self._best) * _SECONDS_A_COPIED_MOVE
+        lines = 0 if self._views else min(sum(self._run.board.shape), distance)
+        constructing = 2 * likely * _SECONDS_A_MOVE + lines * _SECONDS_A_LINE
+        self._budget.reserve = constructing + len(self._best) * _SECONDS_A_COPIED_MOVE
 
     def _search(self, labels: Array, head: Moves, known: int, width: int) -> None:
         """Look for a solution of ``labels`` in fewer moves than ``known``, to follow ``head``."""
@@ -120,5 +123,7 @@ class Attempts:
     def _vary(self, weights: Weights) -> Weights:
         if not self._varied:
             return weights
-        factors = self._rng.lognormal(0, _VARIETY, len(weights)).tolist()
-        return Weights(*(round(weight * factor) for weight, factor in zip(weights, factors, strict=True)))
+        square, conflict = self._rng.lognormal(0, _VARIETY, 2).tolist()
+        return weights._replace(
+            square=round(weights.square * square), conflict=round(weights.conflict * conflict)
+        )

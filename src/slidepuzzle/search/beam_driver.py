@@ -19,7 +19,7 @@ NO_BOUND = 2**40
 _BLOCK = 32
 _SLICE_BYTES = 1 << 21  # the rows that one slice copies: about a millisecond's work
 _MOST_SEEN = 1 << 20
-WIDEST = 1 << 22  # choosing a cutoff is not sliced, and takes some 20 ms at this width
+_WIDEST = 1 << 22  # choosing a cutoff is not sliced, and takes some 20 ms at this width
 _START_WORK = 1500
 _ROW_BYTES_A_WORK = 2500
 
@@ -112,7 +112,7 @@ def run_beam(task: Task, pace: Pace, moves: int = 0) -> Outcome:
     """Search until the task is finished or stalls, or the pace says to stop. ``moves`` come before it."""
     from slidepuzzle._kernels.beam import FINISHED, RUNNING, WORST, advance_beam, trace
 
-    capacity = max(1, min(pace.capacity(moves), pace.memory // _bytes_a_node(task), WIDEST))
+    capacity = max(1, min(pace.capacity(moves), pace.memory // _bytes_a_node(task), _WIDEST))
     beam = _allocate(task, capacity)
     beam.rows[0, 0] = task.row
     beam.nodes[0] = (0, task.bounds, 0, 0, task.blank, 0, task.front, task.focus)

@@ -102,7 +102,9 @@ def _touching(rows: Array, columns: Array, down: int, right: int) -> Array:
     if down and right:
         rows, columns = rows * down, columns * right
         costs = _CORNER_TO_CORNER[rows.clip(-2, 2) + 2, columns.clip(-2, 2) + 2]
-        return costs + _CORNER_SLOPE * (abs(rows - 1) + abs(columns - 1))
-    along, across = (rows * down, abs(columns)) if down else (columns * right, abs(rows))
-    costs = _SIDE_BY_SIDE[along.clip(-2, 3) + 2, across.clip(0, 2)]
-    return costs + _SIDE_SLOPES[0] * abs(along - 1) + _SIDE_SLOPES[1] * across
+        costs += _CORNER_SLOPE * (abs(rows - 1) + abs(columns - 1))
+    else:
+        along, across = (rows * down, abs(columns)) if down else (columns * right, abs(rows))
+        costs = _SIDE_BY_SIDE[along.clip(-2, 3) + 2, across.clip(0, 2)]
+        costs += _SIDE_SLOPES[0] * abs(along - 1) + _SIDE_SLOPES[1] * across
+    return costs
