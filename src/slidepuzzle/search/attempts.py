@@ -91,7 +91,7 @@ class Attempts:
         likely = min(known, 1.7 * distance + 6 * min(distance, len(labels)))
         levels = max(likely - _ENDING, likely / 2) if self._views else 1.25 * likely
         self._budget.expected = max(levels, 1)
-        lines = 0 if self._views else min(sum(self._run.board.shape), distance)
+        lines = min(sum(self._run.board.shape), distance)
         constructing = 2 * likely * _SECONDS_A_MOVE + lines * _SECONDS_A_LINE
         self._budget.reserve = constructing + len(self._best) * _SECONDS_A_COPIED_MOVE
 

@@ -98,7 +98,6 @@ def _pair_costs(reach: int, percent: int, contact: int) -> Array:
 
 
 def _touching(rows: Array, columns: Array, down: int, right: int) -> Array:
-    costs: Array
     if down and right:
         rows, columns = rows * down, columns * right
         costs = _CORNER_TO_CORNER[rows.clip(-2, 2) + 2, columns.clip(-2, 2) + 2]
@@ -107,4 +106,4 @@ def _touching(rows: Array, columns: Array, down: int, right: int) -> Array:
         along, across = (rows * down, abs(columns)) if down else (columns * right, abs(rows))
         costs = _SIDE_BY_SIDE[along.clip(-2, 3) + 2, across.clip(0, 2)]
         costs += _SIDE_SLOPES[0] * abs(along - 1) + _SIDE_SLOPES[1] * across
-    return costs
+    return np.asarray(costs)
