@@ -120,6 +120,8 @@ class Tree:
 class _Memory:
     """Arrays that are reused from search to search. Only the pages that a search touches cost anything."""
 
+    scratch: tuple[Array, Array, Array]
+
     def __init__(self) -> None:
         nodes = np.empty(ARENA_BYTES + 64, np.uint8)
         nodes = nodes[-nodes.ctypes.data % 64 :][:ARENA_BYTES]
