@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -115,3 +117,21 @@ def test_bad_options_are_named(options):
 def test_an_unsolvable_board_is_refused():
     with pytest.raises(sp.UnsolvableError):
         sp.beam_search(sp.Board([[1, 2, 3], [0, 5, 4]]))
+
+
+def test_a_beam_checks_its_limits_every_few_calls_of_a_python_heuristic(monkeypatch):
+    calls, reports = [], []
+
+    def counting(tiles):
+        calls.append(None)
+        return 0
+
+    monkeypatch.setattr("slidepuzzle.search.limits.REPORT_EVERY", 0)
+    with pytest.raises(sp.SearchLimitError):
+        sp.beam_search(
+            sp.Board.random(4, rng=0),
+            heuristic=counting,
+            node_limit=5000,
+            progress=lambda _: reports.append(len(calls)),
+        )
+    assert max(later - earlier for earlier, later in itertools.pairwise(reports)) <= 48

@@ -23,6 +23,7 @@ __all__ = ["beam_search"]
 
 _PATIENCE = 100
 _CELLS_A_BATCH = 1 << 17
+_PARENTS_FOR_PYTHON = 12
 _REMEMBERED_LEVELS = 14  # the shortest loop has 12 moves
 
 
@@ -93,10 +94,12 @@ def _expand(run: Run, boards: Array, hashes: Array, recent: list[Array], evaluat
     """The new children of a level: their boards, hashes, sources (parent * 4 + direction) and values."""
     rows, columns, home = run.frame.geometry
     keys, beside = hash_keys(rows * columns).reshape(-1, 2), neighbours(rows, columns)
+    one_by_one = evaluator.in_python and not evaluator.batched  # then the calls may be slow
+    step = _PARENTS_FOR_PYTHON if one_by_one else max(1, _CELLS_A_BATCH // (rows * columns))
     batches, first = [], 0
     while first < len(boards):
         run.check()
-        parents = boards[first : first + run.allowance(max(1, _CELLS_A_BATCH // (rows * columns)))]
+        parents = boards[first : first + run.allowance(step)]
         blanks = (parents == home).argmax(axis=1)
         index, direction = np.nonzero(beside[blanks] >= 0)
         old, new = blanks[index], beside[blanks[index], direction]
