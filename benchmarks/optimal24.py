@@ -13,7 +13,7 @@ from harness import baseline, header, row, side_by_side, timed
 import slidepuzzle as sp
 from slidepuzzle import lab
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.planning import Planner
+from slidepuzzle.search.proof.planning import Planner
 from slidepuzzle.tables import tiers
 
 SUITE = lab.suite("korf_felner50")

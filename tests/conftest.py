@@ -30,7 +30,7 @@ def default_tables_only(monkeypatch):
 @pytest.fixture
 def split_early(monkeypatch, default_tables_only):
     """Send even an easy board down the path of a long proof: subtrees, threads and executors."""
-    from slidepuzzle.search import optimal, subtrees
+    from slidepuzzle.search.proof import optimal, subtrees
 
     monkeypatch.setattr(optimal, "_OPENING_NODES", 4)
     monkeypatch.setattr(optimal, "_FEWEST_SUBTREES", 12)

@@ -12,8 +12,8 @@ from strategies import seeds, solvable_boards
 
 import slidepuzzle as sp
 from slidepuzzle import lab
-from slidepuzzle.search import beam_tables
-from slidepuzzle.search.anytime import improve, quick
+from slidepuzzle.search.anytime import beam_tables
+from slidepuzzle.search.anytime.policy import improve, quick
 from slidepuzzle.search.limits import Run
 from slidepuzzle.tables.views import patterns_of
 

@@ -9,8 +9,8 @@ from strategies import solvable_boards
 
 import slidepuzzle as sp
 from slidepuzzle import lab
+from slidepuzzle.search.anytime.pattern_beam import find_within
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pattern_beam import find_within
 from slidepuzzle.tables.partitions import compact, with_reflection
 from slidepuzzle.tables.views import load_views
 

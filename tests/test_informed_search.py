@@ -19,9 +19,9 @@ from slidepuzzle.heuristics import (
     maximum,
     walking_distance,
 )
-from slidepuzzle.search.informed import Start
+from slidepuzzle.search.informed.start import Start
+from slidepuzzle.search.informed.walker import Walker
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.walker import Walker
 from slidepuzzle.tables.automaton import automaton
 
 HEURISTICS = [None, hamming, manhattan, linear_conflict, walking_distance, PatternDatabase(reflect=False)]
@@ -203,7 +203,7 @@ def test_rosetta_codes_board_has_two_optimal_solutions_found_lazily():
 def test_the_manhattan_short_cuts_agree_with_linear_conflict(shape, goal, moves, monkeypatch):
     """These paths are longer than a trail of the sieve."""
     for name in ("_NODES_WORTH_BATCHES", "_NODES_WORTH_THREADS", "_SIEVED_NODES_WORTH_THREADS"):
-        monkeypatch.setattr(f"slidepuzzle.search.deepening.{name}", 0)
+        monkeypatch.setattr(f"slidepuzzle.search.informed.deepening.{name}", 0)
     board = sp.scramble(shape, distance=moves, goal=goal, rng=1)
     assert_optimal(sp.ida_star(board, heuristic=linear_conflict), moves)
     for solver in (partial(sp.ida_star, threads=1), partial(sp.ida_star, threads=3), sp.a_star):

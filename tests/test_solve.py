@@ -15,7 +15,7 @@ from strategies import goals, seeds, solvable_boards
 import slidepuzzle as sp
 from slidepuzzle import lab
 from slidepuzzle.heuristics import PatternDatabase, linear_conflict
-from slidepuzzle.search import find_first, planning
+from slidepuzzle.search.proof import find_first, planning
 from slidepuzzle.tables import tiers
 from slidepuzzle.tables.exact import exact_table
 

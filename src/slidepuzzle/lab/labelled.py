@@ -14,7 +14,7 @@ from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.heuristics.builtin import or_default
 from slidepuzzle.heuristics.functions import tiles_of
-from slidepuzzle.search.ida import ida_star
+from slidepuzzle.search.informed.ida import ida_star
 from slidepuzzle.tables.exact import MAX_CELLS as MAX_EXACT_CELLS
 from slidepuzzle.tables.exact import exact_table
 

@@ -12,9 +12,9 @@ from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 from slidepuzzle.heuristics.base import Heuristic
 from slidepuzzle.lab.rows import SOLVED, STATUSES, Row
-from slidepuzzle.search.astar import a_star
-from slidepuzzle.search.beam import beam_search
-from slidepuzzle.search.ida import ida_star
+from slidepuzzle.search.anytime.beam import beam_search
+from slidepuzzle.search.informed.astar import a_star
+from slidepuzzle.search.informed.ida import ida_star
 from slidepuzzle.search.solution import ProgressCallback, Solution
 
 Algorithm: TypeAlias = Callable[..., Solution]

@@ -116,7 +116,7 @@ def solve_in_background(
 def _find_first(run: Run) -> None:
     """A proof finds nothing until its end, so give ``best`` something to show meanwhile."""
     if run.frame.geometry.cells > EXACT_CELLS:
-        from slidepuzzle.search.anytime import quick
+        from slidepuzzle.search.anytime.policy import quick
 
         quick(run)
 

@@ -38,7 +38,7 @@ def prepare(
         if geometry.cells <= EXACT_CELLS:
             exact_table(geometry, tick)
             return
-        from slidepuzzle.search.anytime import prepare_anytime
+        from slidepuzzle.search.anytime.policy import prepare_anytime
 
         if geometry.cells <= MAX_DEFAULT_CELLS:
             _prepare_proofs(run, geometry, tables, share(tick, 0, 0.95))
@@ -47,7 +47,7 @@ def prepare(
 
 
 def _prepare_proofs(run: Run, geometry: Geometry, tables: str, tick: Tick) -> None:
-    from slidepuzzle.search.pattern_tree import borrow
+    from slidepuzzle.search.proof.pattern_tree import borrow
 
     loaded = tiers.tier_named(geometry, tables).load(share(tick, 0, 0.9))
     tiers.load_inverses(loaded.tier, share(tick, 0.9, 1))

@@ -8,9 +8,9 @@ from slidepuzzle._options import PathLike, as_threads, brief
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 from slidepuzzle.heuristics import linear_conflict
-from slidepuzzle.search.checkpoint import Checkpoint
-from slidepuzzle.search.informed import Start
+from slidepuzzle.search.informed.start import Start
 from slidepuzzle.search.limits import Run
+from slidepuzzle.search.proof.checkpoint import Checkpoint
 from slidepuzzle.search.remote import check_executor
 from slidepuzzle.search.solution import ProgressCallback, Solution
 from slidepuzzle.tables import partitions
@@ -81,7 +81,7 @@ def pursue(
     if geometry.cells <= EXACT_CELLS:
         _look_up(run)
     elif not (geometry.cells <= _QUICK_PROOF_CELLS if optimal is None else optimal):
-        from slidepuzzle.search.anytime import improve
+        from slidepuzzle.search.anytime.policy import improve
 
         improve(run, threads)
     else:
@@ -104,7 +104,7 @@ def _look_up(run: Run) -> None:
 
 def _find_any(run: Run) -> None:
     if run.best is None:
-        from slidepuzzle.search.anytime import quick
+        from slidepuzzle.search.anytime.policy import quick
 
         quick(run)
 
@@ -115,11 +115,11 @@ def _prove(run: Run, threads: int, executor: Executor | None, checkpoint: Checkp
     if run.proven:
         return
     if run.frame.geometry.cells <= partitions.MAX_CELLS:
-        from slidepuzzle.search.optimal import prove
+        from slidepuzzle.search.proof.optimal import prove
 
         prove(run, threads, executor, checkpoint)
     else:
-        from slidepuzzle.search.deepening import NEVER_UNDO, Deepening
+        from slidepuzzle.search.informed.deepening import NEVER_UNDO, Deepening
 
         if checkpoint or executor:
             raise InvalidOptionError(

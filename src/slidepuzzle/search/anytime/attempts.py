@@ -6,13 +6,13 @@ import numpy as np
 
 from slidepuzzle._options import Array
 from slidepuzzle.moves import Moves
-from slidepuzzle.search.beam_driver import run_beam
-from slidepuzzle.search.pace import NARROWEST, Budget
-from slidepuzzle.search.pattern_beam import pattern_task, weights_for
-from slidepuzzle.search.region import Region, manhattan
-from slidepuzzle.search.shortening import route_of, slide_window
-from slidepuzzle.search.stages import Plan, solve_in_stages
-from slidepuzzle.search.weights import Weights
+from slidepuzzle.search.anytime.beam_driver import run_beam
+from slidepuzzle.search.anytime.pace import NARROWEST, Budget
+from slidepuzzle.search.anytime.pattern_beam import pattern_task, weights_for
+from slidepuzzle.search.anytime.region import Region, manhattan
+from slidepuzzle.search.anytime.shortening import route_of, slide_window
+from slidepuzzle.search.anytime.stages import Plan, solve_in_stages
+from slidepuzzle.search.anytime.weights import Weights
 from slidepuzzle.tables.views import Views
 
 _VARIETY = 0.2  # the spread of the logarithm of a varied weight

@@ -9,8 +9,8 @@ import numpy as np
 from slidepuzzle._kernels import depth_first as k
 from slidepuzzle._options import Array
 from slidepuzzle.heuristics.functions import whole_moves
-from slidepuzzle.search.informed import Pace, Start
-from slidepuzzle.search.sieve import MAX_CELLS, Sieve
+from slidepuzzle.search.informed.sieve import MAX_CELLS, Sieve
+from slidepuzzle.search.informed.start import Pace, Start
 
 NO_LIMIT = 1 << 62
 _FIRST_FRAMES = 256

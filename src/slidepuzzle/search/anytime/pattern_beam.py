@@ -6,10 +6,10 @@ import numpy as np
 
 from slidepuzzle._frame import Geometry
 from slidepuzzle._options import Array
-from slidepuzzle.search.beam_driver import NO_BOUND, Task, cell_places, make_row, run_beam
+from slidepuzzle.search.anytime.beam_driver import NO_BOUND, Task, cell_places, make_row, run_beam
+from slidepuzzle.search.anytime.pace import Pace
+from slidepuzzle.search.anytime.weights import MOVE, Weights, pair_terms, rings, tile_costs
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pace import Pace
-from slidepuzzle.search.weights import MOVE, Weights, pair_terms, rings, tile_costs
 from slidepuzzle.tables.views import Views
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from slidepuzzle._frame import neighbours
 from slidepuzzle._options import Array, Shape
-from slidepuzzle.search.pace import Pace
+from slidepuzzle.search.anytime.pace import Pace
 
 if TYPE_CHECKING:
     from slidepuzzle._kernels.beam import Beam

@@ -13,14 +13,14 @@ from slidepuzzle._threads import run_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.errors import SearchLimitError
 from slidepuzzle.heuristics import linear_conflict
-from slidepuzzle.search import beam_tables
-from slidepuzzle.search.attempts import Attempts
-from slidepuzzle.search.construct import construct
+from slidepuzzle.search.anytime import beam_tables
+from slidepuzzle.search.anytime.attempts import Attempts
+from slidepuzzle.search.anytime.construct import construct
+from slidepuzzle.search.anytime.pace import MEMORY, NARROWEST, Budget
+from slidepuzzle.search.anytime.pattern_beam import pattern_task, weights_for
+from slidepuzzle.search.anytime.region import Region
+from slidepuzzle.search.anytime.shortening import shorten
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pace import MEMORY, NARROWEST, Budget
-from slidepuzzle.search.pattern_beam import pattern_task, weights_for
-from slidepuzzle.search.region import Region
-from slidepuzzle.search.shortening import shorten
 from slidepuzzle.tables.store import Tick
 from slidepuzzle.tables.views import Views, load_views
 

@@ -11,7 +11,7 @@ from slidepuzzle._frame import Geometry
 from slidepuzzle._kernels import best_first
 from slidepuzzle._kernels import graph as k
 from slidepuzzle._options import Array
-from slidepuzzle.search.informed import Pace, Start
+from slidepuzzle.search.informed.start import Pace, Start
 
 _BUCKETS = 1 << 18
 _BUCKETS_A_MOVE = 64

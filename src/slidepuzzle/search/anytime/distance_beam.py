@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from slidepuzzle._options import MAX_SIDE, Array
-from slidepuzzle.search.beam_driver import Task, cell_places, make_row, places
-from slidepuzzle.search.region import Region
-from slidepuzzle.search.weights import Weights, pair_terms, rings, tile_costs
+from slidepuzzle.search.anytime.beam_driver import Task, cell_places, make_row, places
+from slidepuzzle.search.anytime.region import Region
+from slidepuzzle.search.anytime.weights import Weights, pair_terms, rings, tile_costs
 
 _NO_LANES = np.zeros((0, 0, 0), np.int64)
 _PATIENCE = 60

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from slidepuzzle._frame import DOWN, LEFT, RIGHT, UP
-from slidepuzzle.search.region import Region
+from slidepuzzle.search.anytime.region import Region
 
 _CLOCKWISE = (
     (RIGHT, 1),

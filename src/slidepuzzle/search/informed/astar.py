@@ -10,7 +10,7 @@ from slidepuzzle._options import as_number
 from slidepuzzle.board import Board
 from slidepuzzle.heuristics.base import HeuristicLike
 from slidepuzzle.heuristics.builtin import or_default
-from slidepuzzle.search.informed import Start
+from slidepuzzle.search.informed.start import Start
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.solution import ProgressCallback, Solution
 
@@ -49,7 +49,7 @@ def a_star(
     )
     start = Start(run, or_default(heuristic, board._goal))
 
-    from slidepuzzle.search.frontier import Frontier
+    from slidepuzzle.search.informed.frontier import Frontier
 
     with contextlib.closing(Frontier(start, weight, int(min(limit, 1 << 60)))) as frontier:
         start.finish(frontier.search())

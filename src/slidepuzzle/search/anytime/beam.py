@@ -9,15 +9,15 @@ from slidepuzzle._options import Array, as_count
 from slidepuzzle.board import Board
 from slidepuzzle.heuristics.base import HeuristicLike, as_heuristic
 from slidepuzzle.heuristics.evaluator import Evaluator
-from slidepuzzle.search import beam_tables
-from slidepuzzle.search.beam_driver import hash_keys, run_beam
-from slidepuzzle.search.informed import Start
+from slidepuzzle.search.anytime import beam_tables
+from slidepuzzle.search.anytime.beam_driver import hash_keys, run_beam
+from slidepuzzle.search.anytime.pace import MEMORY, Pace
+from slidepuzzle.search.anytime.pattern_beam import pattern_task, weights_for
+from slidepuzzle.search.anytime.region import Region
+from slidepuzzle.search.anytime.stages import Plan, solve_in_stages
+from slidepuzzle.search.informed.start import Start
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pace import MEMORY, Pace
-from slidepuzzle.search.pattern_beam import pattern_task, weights_for
-from slidepuzzle.search.region import Region
 from slidepuzzle.search.solution import ProgressCallback, Solution
-from slidepuzzle.search.stages import Plan, solve_in_stages
 
 __all__ = ["beam_search"]
 

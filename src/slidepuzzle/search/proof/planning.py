@@ -14,7 +14,7 @@ from slidepuzzle._threads import map_on_threads
 from slidepuzzle.board import Board
 from slidepuzzle.moves import Moves
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.subtrees import Problem
+from slidepuzzle.search.proof.subtrees import Problem
 from slidepuzzle.tables import tiers
 from slidepuzzle.tables.partitions import Partition
 from slidepuzzle.tables.tiers import Tier

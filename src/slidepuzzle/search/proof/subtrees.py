@@ -19,7 +19,7 @@ from slidepuzzle._frame import Geometry
 from slidepuzzle._options import Array
 from slidepuzzle._threads import run_on_threads
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pattern_tree import Tree, borrow
+from slidepuzzle.search.proof.pattern_tree import Tree, borrow
 from slidepuzzle.search.remote import results
 from slidepuzzle.tables.automaton import automaton
 from slidepuzzle.tables.partitions import Partition

@@ -9,7 +9,7 @@ from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.heuristics.base import Heuristic, HeuristicLike, as_heuristic
 from slidepuzzle.heuristics.builtin import PatternDatabase, manhattan, or_default
-from slidepuzzle.search.informed import Start
+from slidepuzzle.search.informed.start import Start
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.solution import ProgressCallback, Solution
 from slidepuzzle.tables.automaton import default_depth
@@ -51,12 +51,12 @@ def ida_star(
     chosen = as_heuristic(heuristic)
     recipe = chosen._recipe(board._goal)
     if not (textbook or recipe.classics or recipe.functions) and len(recipe.partitions) <= _MAX_BATCHED_VIEWS:
-        from slidepuzzle.search.optimal import prove_with
+        from slidepuzzle.search.proof.optimal import prove_with
 
         prove_with(run, recipe.partitions, thread_count)
         return run.solution()
 
-    from slidepuzzle.search.deepening import NEVER_UNDO, Deepening
+    from slidepuzzle.search.informed.deepening import NEVER_UNDO, Deepening
 
     start = Start(run, chosen)
     deepening = Deepening(start, NEVER_UNDO if textbook else default_depth(geometry), textbook=textbook)
@@ -91,7 +91,7 @@ def optimal_solutions(
 
 
 def _each_solution(run: Run, heuristic: Heuristic) -> Iterator[Solution]:
-    from slidepuzzle.search.deepening import NEVER_UNDO, Deepening
+    from slidepuzzle.search.informed.deepening import NEVER_UNDO, Deepening
 
     start = Start(run, heuristic)
     for directions in Deepening(start, NEVER_UNDO).solutions():

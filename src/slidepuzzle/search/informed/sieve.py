@@ -9,7 +9,7 @@ import numpy as np
 from slidepuzzle._frame import neighbours
 from slidepuzzle._kernels import sieve as k
 from slidepuzzle._options import Array
-from slidepuzzle.search.informed import Pace, Start
+from slidepuzzle.search.informed.start import Pace, Start
 
 MAX_CELLS = 64 // k.CELL_BITS
 

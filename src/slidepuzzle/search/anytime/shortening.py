@@ -14,7 +14,7 @@ from slidepuzzle._options import Array, as_count, as_number, brief
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidBoardError
 from slidepuzzle.moves import Moves, MovesLike
-from slidepuzzle.search.beam_driver import hash_keys
+from slidepuzzle.search.anytime.beam_driver import hash_keys
 
 __all__ = ["shorten"]
 

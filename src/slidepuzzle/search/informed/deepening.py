@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from slidepuzzle._options import Array
 from slidepuzzle._threads import run_on_threads
 from slidepuzzle.heuristics.functions import whole_moves
-from slidepuzzle.search.informed import Start
-from slidepuzzle.search.walker import Walker
+from slidepuzzle.search.informed.start import Start
+from slidepuzzle.search.informed.walker import Walker
 from slidepuzzle.tables.automaton import automaton
 
 NEVER_UNDO = 2

@@ -7,7 +7,7 @@ import itertools
 from slidepuzzle._kernels.pattern_opening import MAX_BOUND
 from slidepuzzle._threads import map_on_threads
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.planning import Plan
+from slidepuzzle.search.proof.planning import Plan
 from slidepuzzle.tables.views import load_views
 
 _SHARE = 0.08  # of the iteration's time
@@ -19,7 +19,7 @@ _AT_ONCE = 2  # for the sake of memory
 
 def find_first(run: Run, ranking: list[Plan], bound: int, threads: int) -> None:
     """Run a beam for each of the best plans, from both ends in turn, and offer what they find to ``run``."""
-    from slidepuzzle.search.pattern_beam import find_within
+    from slidepuzzle.search.anytime.pattern_beam import find_within
 
     total = ranking[0].nodes * _SHARE / _NODES_A_BEAM_NODE / bound
     sides = ([plan for plan in ranking if plan.side.inverse == inverse] for inverse in (False, True))

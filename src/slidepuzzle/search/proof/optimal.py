@@ -17,12 +17,12 @@ from slidepuzzle._kernels.pattern_opening import MAX_BOUND
 from slidepuzzle._layout import END
 from slidepuzzle._options import Array
 from slidepuzzle.errors import InvalidOptionError
-from slidepuzzle.search.checkpoint import Checkpoint, Unfinished
-from slidepuzzle.search.find_first import find_first
 from slidepuzzle.search.limits import Run
-from slidepuzzle.search.pattern_tree import borrow
-from slidepuzzle.search.planning import Plan, Planner
-from slidepuzzle.search.subtrees import Iteration
+from slidepuzzle.search.proof.checkpoint import Checkpoint, Unfinished
+from slidepuzzle.search.proof.find_first import find_first
+from slidepuzzle.search.proof.pattern_tree import borrow
+from slidepuzzle.search.proof.planning import Plan, Planner
+from slidepuzzle.search.proof.subtrees import Iteration
 from slidepuzzle.tables import tiers
 from slidepuzzle.tables.automaton import default_depth
 from slidepuzzle.tables.partitions import Partition

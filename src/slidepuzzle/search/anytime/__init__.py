@@ -1,0 +1,1 @@
+"""Short solutions for any board: construction, beams and shortening."""

@@ -1,0 +1,1 @@
+"""IDA* and A* with any heuristic."""

@@ -1,0 +1,1 @@
+"""Optimal search with pattern databases: plans, subtrees and checkpoints."""
