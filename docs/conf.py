@@ -18,6 +18,8 @@ doctest_global_setup = """
 import os, tempfile
 import slidepuzzle as sp
 from slidepuzzle import *
+from slidepuzzle.games import *
+from slidepuzzle.grid import *
 _started_in, _scratch = os.getcwd(), tempfile.TemporaryDirectory()
 os.chdir(_scratch.name)
 """
