@@ -43,12 +43,13 @@ from slidepuzzle._kernels.patterns import lane_of, locate, view_value
 from slidepuzzle._layout import NO_SLOT, SLOT
 from slidepuzzle._options import Array
 
-BOUND, EXPANDED, GENERATED, HEAD, TAIL, SEEDS, REFUSED = range(7)
-COUNTERS = 7
+BOUND, EXPANDED, GENERATED, ROOM, HEAD, TAIL, SEEDS, REFUSED = range(8)
+COUNTERS = 8
 PAUSED, FULL = -1, -2
 MAX_DEPTH = 512
 MAX_BOUND = MAX_DEPTH - 8  # half of it must fit a byte of COSTS
 BATCH = 40
+GROWTH = 5  # each limit multiplies the nodes by more than this
 
 
 class Arena(NamedTuple):
@@ -137,12 +138,15 @@ def search_opening(batch: Batch, arena: Arena, labels: Array, room: int, effort:
     counters[EXPANDED] = counters[GENERATED] = 0
     if counters[TAIL] == 0:
         plant_root(batch, arena, labels)
+        counters[ROOM] = room
     if counters[BOUND] == 0:
         return 0
     while counters[EXPANDED] < effort:
         if counters[HEAD] == counters[TAIL] and counters[SEEDS] == 0:
             sow(arena)
-        if counters[TAIL] >= room or counters[BOUND] > MAX_BOUND:
+            if GROWTH * counters[TAIL] > room:  # this limit cannot be exhausted: try only its best seeds
+                counters[ROOM] = min(room, counters[TAIL] * 3 // 2)
+        if counters[TAIL] >= counters[ROOM] or counters[BOUND] > MAX_BOUND:
             return FULL
         count = fill_batch(batch, arena, effort - counters[EXPANDED])
         open_records(batch, count)

@@ -128,7 +128,7 @@ class Planner:
         """Rank the plans in rounds, in which ever fewer get ever larger samples."""
         ranking, count = list(plans), len(plans)
         while count > 1 or not ranking[0].nodes:
-            sample = int(min(max(room / count, _SMALLEST_SAMPLE), _LARGEST_SAMPLE))
+            sample = int(min(max(room / count, _SMALLEST_SAMPLE), _LARGEST_SAMPLE, _USUAL_SAMPLE * len(plans) / 2))
 
             def trial(plan: Plan, sample: int = sample) -> Plan:
                 self._run.check()
