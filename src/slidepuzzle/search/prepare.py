@@ -6,7 +6,7 @@ from typing import Literal
 
 from slidepuzzle._frame import Geometry
 from slidepuzzle._goals import GoalLike
-from slidepuzzle._options import ShapeLike, as_choice
+from slidepuzzle._options import ShapeLike, as_choice, as_threads
 from slidepuzzle.board import Board
 from slidepuzzle.search.limits import Run
 from slidepuzzle.search.solution import ProgressCallback
@@ -15,6 +15,9 @@ from slidepuzzle.tables import tiers
 from slidepuzzle.tables.exact import exact_table
 from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle.tables.store import Tick, share
+from slidepuzzle.tables.views import load_patterns
+
+_BUILDS_AT_ONCE = 2  # each needs three times its table's size
 
 
 def prepare(
@@ -49,7 +52,8 @@ def prepare(
 def _prepare_proofs(run: Run, geometry: Geometry, tables: str, tick: Tick) -> None:
     from slidepuzzle.search.proof.pattern_tree import borrow
 
-    loaded = tiers.tier_named(geometry, tables).load(share(tick, 0, 0.9))
-    tiers.load_inverses(loaded.tier, share(tick, 0.9, 1))
+    tier = tiers.tier_named(geometry, tables)
+    load_patterns(tiers.all_patterns(tier), share(tick, 0, 0.85), min(as_threads(None), _BUILDS_AT_ONCE))
+    loaded = tier.load(share(tick, 0.85, 1))
     with borrow(loaded.views, loaded.automaton) as tree:
         tree.compile(run.frame.labels(run.board.tiles), run)

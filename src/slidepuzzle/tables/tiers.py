@@ -11,6 +11,7 @@ from slidepuzzle._options import Array
 from slidepuzzle.tables import automaton, store
 from slidepuzzle.tables.catalogue import catalogue, compact_pair, named_pair
 from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS, Partition
+from slidepuzzle.tables.patterns import Pattern
 from slidepuzzle.tables.store import Tick
 from slidepuzzle.tables.views import Views, load_tables, load_views, patterns_of, seconds_to_load
 
@@ -98,12 +99,13 @@ def tiers(geometry: Geometry) -> tuple[Tier, ...]:
     )
 
 
-def load_inverses(tier: Tier, tick: Tick) -> None:
-    """Load what the inverse of any board may use. Only on 5x5 do the homes share enough tables for that."""
-    if tier.geometry[:2] == (5, 5):
-        for number, home in enumerate(_HOMES_5X5):
-            other = tier_named(tier.geometry._replace(home=home), tier.name)
-            load_tables(other.geometry, other.offered, store.share(tick, number / 6, (number + 1) / 6))
+def all_patterns(tier: Tier) -> list[Pattern]:
+    """A tier's tables, and on 5x5, where the homes share most of theirs, those of any board's inverse."""
+    patterns = set(patterns_of(tier.geometry, tier.partitions))
+    for home in _HOMES_5X5 if tier.geometry[:2] == (5, 5) else ():
+        other = tier_named(tier.geometry._replace(home=home), tier.name)
+        patterns.update(patterns_of(other.geometry, other.offered))
+    return sorted(patterns)
 
 
 def tier_named(geometry: Geometry, name: str) -> Tier:

@@ -11,6 +11,7 @@ import numpy as np
 from slidepuzzle import _layout as lane
 from slidepuzzle._frame import Geometry, neighbours
 from slidepuzzle._options import Array
+from slidepuzzle._threads import map_on_threads
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.tables import store
 from slidepuzzle.tables.partitions import MAX_CELLS, MAX_GROUP, Group, Partition
@@ -48,13 +49,26 @@ def seconds_to_load(geometry: Geometry, partitions: Iterable[Partition]) -> floa
 def load_tables(geometry: Geometry, partitions: Iterable[Partition], tick: Tick = no_tick) -> None:
     partitions = tuple(partitions)
     _check(geometry, partitions)
-    patterns = patterns_of(geometry, partitions)
-    costs = np.cumsum([0, *(pattern.seconds_to_load() + 1e-6 for pattern in patterns)])
-    shares = (costs / (costs[-1] or 1)).tolist()
-    for number, pattern in enumerate(patterns):
-        part = store.share(tick, shares[number], shares[number + 1])
-        pattern.space(part)
-        pattern.table(part)
+    load_patterns(patterns_of(geometry, partitions), tick)
+
+
+def load_patterns(patterns: list[Pattern], tick: Tick, threads: int = 1) -> None:
+    costs = {pattern: pattern.seconds_to_load() + 1e-6 for pattern in patterns}
+    total, done = sum(costs.values()), dict.fromkeys(patterns, 0.0)
+
+    def report() -> None:
+        tick(min(sum(done.values()) / total, 1.0))
+
+    def load(pattern: Pattern) -> None:
+        def own_tick(fraction: float) -> None:
+            done[pattern] = fraction * costs[pattern]
+            report()
+
+        pattern.space(own_tick)
+        pattern.table(own_tick)
+        done[pattern] = costs[pattern]
+
+    map_on_threads(threads, load, patterns, report)
 
 
 def load_views(geometry: Geometry, partitions: Iterable[Partition], tick: Tick = no_tick) -> Views:

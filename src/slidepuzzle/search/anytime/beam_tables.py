@@ -22,6 +22,8 @@ def choices(geometry: Geometry, *, large: bool) -> tuple[Choice, ...]:
     """Weakest first. Unless ``large``, each takes under 256 MB."""
     if geometry.cells <= partitions.MAX_DEFAULT_CELLS:
         found = [compact(geometry, 4), partitions.default(geometry)]
+        if large and geometry[:2] == (4, 4):
+            found.append(partitions.named("7-8", geometry))
     elif geometry.cells <= _MOST_CELLS and geometry.columns >= _FEWEST_COLUMNS:
         fives = large or geometry.cells <= _MOST_CELLS_FOR_FIVES
         found = [compact(geometry, size) for size in (4, 5)[: 1 + fives]]
