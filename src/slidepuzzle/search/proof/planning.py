@@ -127,8 +127,9 @@ class Planner:
     def _race(self, plans: list[Plan], bound: int, room: float) -> list[Plan]:
         """Rank the plans in rounds, in which ever fewer get ever larger samples."""
         ranking, count = list(plans), len(plans)
+        largest = min(_LARGEST_SAMPLE, _USUAL_SAMPLE * len(plans) / 2)
         while count > 1 or not ranking[0].nodes:
-            sample = int(min(max(room / count, _SMALLEST_SAMPLE), _LARGEST_SAMPLE, _USUAL_SAMPLE * len(plans) / 2))
+            sample = int(min(max(room / count, _SMALLEST_SAMPLE), largest))
 
             def trial(plan: Plan, sample: int = sample) -> Plan:
                 self._run.check()
