@@ -225,3 +225,16 @@ def test_the_sieve_stops_exactly_at_a_node_limit():
     with pytest.raises(sp.SearchLimitError) as caught:
         sp.ida_star(ROSETTA, heuristic=manhattan, threads=1, node_limit=300_007)
     assert caught.value.stats.expanded == 300_007
+
+
+@pytest.mark.parametrize("views", [1, 2, 3, 6])
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_ida_star_is_optimal_with_any_number_of_groups_and_views(size, views):
+    suite = lab.suite("korf100").select([9, 12])
+    tiles = list(range(1, 16))
+    orders = [tiles[turn:] + tiles[:turn] for turn in range(views)]
+    partitions = [[order[start : start + size] for start in range(0, 15, size)] for order in orders]
+    heuristic = maximum(*(PatternDatabase(partition, reflect=False) for partition in partitions))
+    solutions = [sp.ida_star(board, heuristic=heuristic) for board in suite]
+    assert tuple(solution.length for solution in solutions) == suite.lengths
+    assert all(solution.board.apply(solution.moves).is_solved() for solution in solutions)

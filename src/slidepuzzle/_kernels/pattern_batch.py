@@ -50,6 +50,7 @@ CELL_BITS = 6
 CELL_MASK = (1 << CELL_BITS) - 1
 DEPTH_AT = 48
 MAX_VIEWS = 6
+USUAL_NODE_BYTES = 128
 
 # A record's words. LANE is in view 0; WANTED is the address that the next pass loads.
 CANDIDATE, LANE, MOVE, NEW_COSTS, WANTED, NEW_STATES = range(6)
@@ -87,10 +88,13 @@ def is_goal(node: int, odd: int) -> bool:
 
 @inline
 def copy_node(batch: Batch, target: int, source: int) -> None:
-    offset = 0
-    while offset != batch.node_bytes:
+    """The first loop has a constant range, so it compiles to straight code, and most nodes end in it."""
+    for offset in range(0, USUAL_NODE_BYTES, BLOCK):
         copy_block(target + offset, source + offset)
-        offset += BLOCK
+        if offset + BLOCK == batch.node_bytes:
+            return
+    for offset in range(USUAL_NODE_BYTES, batch.node_bytes, BLOCK):
+        copy_block(target + offset, source + offset)
 
 
 @inline
@@ -129,10 +133,10 @@ def open_records(batch: Batch, count: int) -> None:
 
 
 @inline
-def keep_within_limit(batch: Batch, count: int, limit: int, refused: Pointer, stride: int) -> int:
+def keep_within_limit(batch: Batch, count: int, limit: int, refused: Pointer, remember: bool) -> int:
     """Try the views in turn, each on the survivors of the last, and return how many records stay alive.
 
-    The other candidates are written to ``refused``, ``stride`` (1, or 0 to drop them) apart.
+    With ``remember``, the other candidates are written to ``refused``.
     """
     alive, dropped = raw(batch.alive), 0
     for view in range(batch.lanes.shape[0]):
@@ -154,7 +158,8 @@ def keep_within_limit(batch: Batch, count: int, limit: int, refused: Pointer, st
             up = rises(record[WANTED], record[NEW_STATES + view])
             record[NEW_STATES + view] = revalued(record[NEW_STATES + view], up)
             costs = record[NEW_COSTS] = record[NEW_COSTS] + (up << 8 * view)
-            refused[(dropped + index - kept) * stride] = record[CANDIDATE]
+            if remember:
+                refused[dropped + index - kept] = record[CANDIDATE]
             kept += cost_of(costs, view) <= limit
         dropped += count - kept
         count = kept
@@ -172,6 +177,8 @@ def write_child(batch: Batch, record: Pointer, child: int) -> None:
     int32_at(child)[PLACE] = state << CELL_BITS | cell
     int64_at(child)[COSTS] = record[NEW_COSTS]
     uint8_at(child + LABELS_AT)[blank] = uint8_at(node + LABELS_AT)[cell]
-    for view in range(batch.lanes.shape[0]):
+    for view in range(MAX_VIEWS):  # a constant range compiles to straight code
         lane = int64_at(record[LANE] + view * batch.lanes.shape[1] * LANE_BYTES)
         int64_at(child + batch.states_at)[lane[SLOT]] = record[NEW_STATES + view]
+        if view + 1 == batch.lanes.shape[0]:
+            break

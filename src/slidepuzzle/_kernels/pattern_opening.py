@@ -151,7 +151,7 @@ def search_opening(batch: Batch, arena: Arena, labels: Array, room: int, effort:
         count = fill_batch(batch, arena, effort - counters[EXPANDED])
         open_records(batch, count)
         refused = int64_at(address_of(arena.refused) + 8 * counters[REFUSED])
-        kept = keep_within_limit(batch, count, counters[BOUND] >> 1, refused, 1)
+        kept = keep_within_limit(batch, count, counters[BOUND] >> 1, refused, True)
         counters[REFUSED] += count - kept
         child, odd = first + counters[TAIL] * batch.node_bytes, counters[BOUND] & 1
         counters[TAIL] += kept

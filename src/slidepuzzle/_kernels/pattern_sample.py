@@ -78,7 +78,7 @@ def estimate_tree(batch: Batch, root: Array, nodes: Array, scratch: Array, bound
                 moves = list_moves(batch, layer + index * batch.node_bytes, moves)
                 total += weights[index]
             open_records(batch, moves)
-            for index in range(keep_within_limit(batch, moves, limit, raw(batch.candidates), 0)):
+            for index in range(keep_within_limit(batch, moves, limit, raw(batch.candidates), False)):
                 child = other + born * batch.node_bytes
                 write_child(batch, int64_at(raw(batch.alive)[index]), child)
                 others[born] = weights[int32_at(child)[LINK]]

@@ -102,7 +102,7 @@ def search_subtrees(batch: Batch, pool: Pool, paths: Array, bound: int, effort: 
         counters[EXPANDED] += parents
         counters[GENERATED] += count
         open_records(batch, count)
-        kept = keep_within_limit(batch, count, limit, raw(batch.candidates), 0)
+        kept = keep_within_limit(batch, count, limit, raw(batch.candidates), False)
 
         # The children take the top of ``free``; the parents wait above them, then fill the gap.
         for index in range(parents):
