@@ -64,15 +64,18 @@ def as_many_as_fit(minutes):
         (board,), (length,) = (one := SUITE.select([number])), one.lengths
         try:
             solution = sp.solve(board, optimal=True, time_limit=max(0, deadline - time.perf_counter()))
-        except sp.SearchLimitError:
-            rest.append(sizes[number] * seconds / nodes)
-            row(number, f"{length} (published)", "not finished", f"about {rest[-1]:,.0f} (estimate)")
+        except sp.SearchLimitError as error:
+            spent = error.stats.seconds
+            rest.append(max(spent, sizes[number] * seconds / nodes if nodes else 0))
+            state = f"stopped after {spent:,.0f} s" if spent >= 1 else "not started"
+            row(number, f"{length} (published)", state, f"{rest[-1]:,.0f} or more (estimate)")
             continue
         assert solution.length == length
         assert board.apply(solution.moves).is_solved()
         seconds, nodes = seconds + solution.stats.seconds, nodes + sizes[number]
         row(number, length, f"{solution.stats.expanded:,}", f"{solution.stats.seconds:.1f}")
-    print(f"\n{50 - len(rest)} solved in {seconds / 60:.1f} min; the rest: about {sum(rest) / 60:.0f} min.")
+    print(f"\n{50 - len(rest)} solved in {seconds / 60:.1f} min. The rest: about {sum(rest) / 60:.0f} min")
+    print("if beams find each shortest solution first. A board where they miss takes several times as long.")
 
 
 def main():
