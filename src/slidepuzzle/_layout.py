@@ -39,5 +39,6 @@ FRACTION_MASK = (1 << FRACTION_BITS) - 1
 LANE_WORDS = 16
 LANE_BYTES = 8 * LANE_WORDS
 NO_SLOT = -1  # in the blank's lane
+MAX_VIEWS = 6  # in the batched kernels, whose nodes have a byte of cost for each
 
 END = 4  # fills up a row of directions

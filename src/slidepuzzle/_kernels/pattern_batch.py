@@ -40,7 +40,7 @@ from slidepuzzle._kernels.patterns import (
     step_address,
     stepped,
 )
-from slidepuzzle._layout import LANE_BYTES, SLOT
+from slidepuzzle._layout import LANE_BYTES, MAX_VIEWS, SLOT
 from slidepuzzle._options import Array
 
 PLACE, LINK = 0, 1
@@ -49,7 +49,6 @@ LABELS_AT = 16
 CELL_BITS = 6
 CELL_MASK = (1 << CELL_BITS) - 1
 DEPTH_AT = 48
-MAX_VIEWS = 6
 USUAL_NODE_BYTES = 128
 
 # A record's words. LANE is in view 0; WANTED is the address that the next pass loads.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from slidepuzzle._layout import MAX_VIEWS
 from slidepuzzle._options import as_threads
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
@@ -16,8 +17,6 @@ from slidepuzzle.tables.automaton import default_depth
 from slidepuzzle.tables.partitions import MAX_DEFAULT_CELLS
 
 __all__ = ["ida_star", "optimal_solutions"]
-
-_MAX_BATCHED_VIEWS = 6
 
 
 def ida_star(
@@ -50,7 +49,7 @@ def ida_star(
         heuristic = manhattan if textbook else PatternDatabase()
     chosen = as_heuristic(heuristic)
     recipe = chosen._recipe(board._goal)
-    if not (textbook or recipe.classics or recipe.functions) and len(recipe.partitions) <= _MAX_BATCHED_VIEWS:
+    if not (textbook or recipe.classics or recipe.functions) and len(recipe.partitions) <= MAX_VIEWS:
         from slidepuzzle.search.proof.optimal import prove_with
 
         prove_with(run, recipe.partitions, thread_count)
