@@ -41,8 +41,11 @@ def test_child_processes_solve_after_the_parent_has(method):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_memory_does_not_grow_over_100_000_solves():
+    # Huge pages are off: Linux rounds partly used arrays up to 2 MB pages in the background, at any moment.
     code = """
-        import resource
+        import ctypes, resource
+        PR_SET_THP_DISABLE = 41
+        ctypes.CDLL(None).prctl(*map(ctypes.c_ulong, (PR_SET_THP_DISABLE, 1, 0, 0, 0)))
         import slidepuzzle as sp
         sp.prepare((3, 4), tables="large")
         boards = [sp.Board.random(shape, rng=seed) for seed in range(500) for shape in (3, (3, 4))]
