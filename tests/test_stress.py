@@ -43,19 +43,22 @@ def test_child_processes_solve_after_the_parent_has(method):
 def test_memory_does_not_grow_over_100_000_solves():
     # Huge pages are off: Linux rounds partly used arrays up to 2 MB pages in the background, at any moment.
     code = """
-        import ctypes, resource
+        import ctypes, resource, sys
         PR_SET_THP_DISABLE = 41
         ctypes.CDLL(None).prctl(*map(ctypes.c_ulong, (PR_SET_THP_DISABLE, 1, 0, 0, 0)))
         import slidepuzzle as sp
         sp.prepare((3, 4), tables="large")
         boards = [sp.Board.random(shape, rng=seed) for seed in range(500) for shape in (3, (3, 4))]
-        peaks = []
+        sizes, blocks = [], []
         for _ in range(101):
             assert all(sp.solve(board).optimal for board in boards)
-            peaks.append(int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize())
-        print(peaks[-1] - peaks[0])
+            sizes.append(int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize())
+            blocks.append(sys.getallocatedblocks())
+        print(sizes[-1] - sizes[0], blocks[-1] - blocks[0])
     """
-    assert int(processes.run(code)) < 2_000_000
+    size, blocks = map(int, processes.run(code).split())
+    assert size < 2_000_000
+    assert blocks < 10_000  # small objects can leak into memory that is already resident
 
 
 @posix
