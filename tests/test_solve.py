@@ -15,8 +15,11 @@ from strategies import goals, seeds, solvable_boards
 import slidepuzzle as sp
 from slidepuzzle import lab
 from slidepuzzle.heuristics import PatternDatabase, linear_conflict
+from slidepuzzle.search.anytime import pattern_beam
+from slidepuzzle.search.limits import Run
 from slidepuzzle.search.proof import find_first, planning
 from slidepuzzle.tables import tiers
+from slidepuzzle.tables.catalogue import compact_pair
 from slidepuzzle.tables.exact import exact_table
 
 ROSETTA = "15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"
@@ -98,6 +101,24 @@ def test_plans_inverses_and_beams_keep_the_answer_optimal(split_early, monkeypat
             board = board.apply(last := moves[rng.integers(len(moves))])
         expected = sp.ida_star(board, heuristic=linear_conflict).length
         assert proven_length(sp.solve(board, optimal=True, threads=2)) == expected
+
+
+@pytest.mark.parametrize(("bound", "ends"), [(50, [False, True] * 4), (52, [False])])
+def test_beams_come_from_both_ends_and_stop_within_the_bound(monkeypatch, bound, ends):
+    run = Run(board := sp.Board.parse(ROSETTA))
+    plans = [
+        side.plan(compact_pair(side.board._goal.frame.geometry, 3), 0)._replace(nodes=1e12)
+        for side in (planning.Side.of(board, inverse) for inverse in (False, True))
+    ]
+    shortest, seen = run.frame.directions(sp.solve(board).moves), []
+
+    def find_within(run, labels, *_):
+        seen.append(labels is plans[1].problem.labels)
+        return shortest if len(seen) == 1 else None
+
+    monkeypatch.setattr(pattern_beam, "find_within", find_within)
+    find_first.find_first(run, [plans[0]] * 9 + [plans[1]] * 9, bound, threads=1)
+    assert (seen, len(run.best)) == (ends, 52)
 
 
 @given(solvable_boards(max_cells=12))
