@@ -41,6 +41,13 @@ def neighbours(rows: int, columns: int) -> Array:
     return np.stack(sides, axis=-1).reshape(-1, 4)
 
 
+def distances(rows: int, columns: int) -> Array:
+    """``[cell, cell]``: the steps from one to the other."""
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    steps: Array = abs(row[:, None] - row) + abs(column[:, None] - column)
+    return steps
+
+
 def orientations(rows: int, columns: int) -> list[Array]:
     """The grid of cell numbers, turned and flipped in all 8 ways; the first is unchanged."""
     cells = np.arange(rows * columns).reshape(rows, columns)

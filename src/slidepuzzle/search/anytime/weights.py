@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slidepuzzle._frame import OFFSETS
 from slidepuzzle._options import Array, Shape
 
 MOVE = 240
 """The score of one move in the mean of a pattern database's views. Any number of views divides it."""
 
-_RING = ((-1, 0), (0, -1), (0, 1), (1, 0), (-1, -1), (-1, 1), (1, -1), (1, 1))
+_RING = (*OFFSETS, (-1, -1), (-1, 1), (1, -1), (1, 1))
 _NO_PAIRS = np.zeros((0, 0), np.int32)
 
 # What two touching tiles cost, by the way from one's goal to the other's. Tiles that must pass each other

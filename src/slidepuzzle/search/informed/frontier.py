@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from slidepuzzle._frame import Geometry
+from slidepuzzle._frame import Geometry, distances
 from slidepuzzle._kernels import best_first
 from slidepuzzle._kernels import graph as k
 from slidepuzzle._options import Array
@@ -139,9 +139,8 @@ class Frontier:
 @cache
 def _tally(geometry: Geometry) -> Array:
     cells = np.arange(geometry.cells)
-    row, column = np.divmod(cells, geometry.columns)
     shares = np.zeros((16, 16), np.int16)  # [cell, label]
-    shares[: cells.size, : cells.size] = abs(row[:, None] - row) + abs(column[:, None] - column)
+    shares[: cells.size, : cells.size] = distances(geometry.rows, geometry.columns)
     shares[cells, geometry.home] = cells << k.BLANK_AT
     return (shares[1::2, :, None] + shares[0::2, None, :]).reshape(8, 256)
 

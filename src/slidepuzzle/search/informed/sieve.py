@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slidepuzzle._frame import neighbours
+from slidepuzzle._frame import distances, neighbours
 from slidepuzzle._kernels import sieve as k
 from slidepuzzle._options import Array
 from slidepuzzle.search.informed.start import Pace, Start
@@ -20,8 +20,7 @@ class Sieve:
     def __init__(self, start: Start, automaton: Array) -> None:
         rows, columns, home = start.run.frame.geometry
         cells = np.arange(rows * columns)
-        row, column = np.divmod(cells, columns)
-        distance = abs(row[:, None] - row) + abs(column[:, None] - column)
+        distance = distances(rows, columns)
         sources = np.maximum(neighbours(rows, columns), 0).astype(np.int64)
         detours = np.zeros((cells.size, 4, MAX_CELLS), np.int8)
         detours[..., : cells.size] = distance[:, None] > distance[sources]
