@@ -29,6 +29,7 @@ from slidepuzzle.tables.views import load_views
 _LOCAL_CHUNK_NODES = 500_000
 _REMOTE_CHUNK_NODES = 2_000_000
 _LEAST_CHUNKS_A_THREAD = 8
+_LEAST_REMOTE_CHUNKS = 8  # each costs Dask several milliseconds
 _MOST_CHUNKS = 8192
 _SHARED_ABOVE_NODES = 50_000
 _REMOTE_ABOVE_NODES = 3_000_000
@@ -114,7 +115,7 @@ class Iteration:
         run_on_threads(threads, work, tick)
 
     def _on_executor(self, run: Run, executor: Executor, tick: Callable[[], None]) -> None:
-        chunks = self._chunks(_REMOTE_CHUNK_NODES, 4 * _LEAST_CHUNKS_A_THREAD)
+        chunks = self._chunks(_REMOTE_CHUNK_NODES, _LEAST_REMOTE_CHUNKS)
         tasks = ((self.problem, self.paths[chunk].copy(), self.bound) for chunk in chunks)
         with contextlib.closing(results(executor, search_chunk, tasks, tick)) as reports:
             for number, (index, expanded, generated) in reports:
