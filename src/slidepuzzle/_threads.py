@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import queue
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -12,6 +15,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.02
+_SECONDS_TO_START = 1.0  # an interrupted start can leave a thread listed that never gets to its work
 
 _failures: ContextVar[tuple[list[BaseException], ...]] = ContextVar("failures", default=())
 
@@ -34,9 +38,11 @@ def run_on_threads(
     stop = threading.Event()
     errors: list[BaseException] = []
     failures = (*_failures.get(), errors)
-    ended = [threading.Event() for _ in range(count)]  # a join that Ctrl-C interrupts cannot be repeated
+    begun: set[int] = set()
+    ended: queue.SimpleQueue[int] = queue.SimpleQueue()  # Ctrl-C can leave an Event's lock held
 
     def guarded(index: int) -> None:
+        begun.add(index)
         token = _failures.set(failures)
         try:
             work(index, stop)
@@ -45,25 +51,39 @@ def run_on_threads(
             stop.set()
         finally:
             _failures.reset(token)
-            ended[index].set()
+            ended.put(index)
 
     threads: list[threading.Thread] = []
     try:
         for index in range(1, count):
             thread = threading.Thread(target=guarded, args=(index,), name="slidepuzzle", daemon=True)
-            thread.start()
             threads.append(thread)
+            thread.start()
         guarded(0)
-        for event in ended:
-            while not (errors or event.wait(_POLL_SECONDS)):
-                tick()
+        running = count
+        while running and not errors:
+            with contextlib.suppress(queue.Empty):
+                ended.get(timeout=_POLL_SECONDS)
+                running -= 1
+                continue
+            tick()
+        if not errors:
+            for thread in threads:
+                thread.join()
     except BaseException as error:
         errors.append(error)
         stop.set()
-    for thread in threads:
-        thread.join()
     if errors:
+        _wait_until_gone(threads, begun)
         raise errors[0]
+
+
+def _wait_until_gone(threads: list[threading.Thread], begun: set[int]) -> None:
+    """``join`` fails on a thread whose ``start`` or ``join`` Ctrl-C has interrupted, so this polls."""
+    deadline = time.monotonic() + _SECONDS_TO_START
+    for index, thread in enumerate(threads, 1):
+        while thread in threading.enumerate() and (index in begun or time.monotonic() < deadline):
+            time.sleep(0.0005)
 
 
 def map_on_threads(
