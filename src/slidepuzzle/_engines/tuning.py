@@ -13,8 +13,7 @@ class Tuning(NamedTuple):
     """Scales the nodes from which batches, threads, an executor or a choice of strategy repay their cost."""
 
     # Proofs under pattern databases
-    opening_nodes: int = 1 << 30
-    """By default, as many as fit."""
+    opening_nodes: int = 400_000
     fewest_subtrees: int = 1000
     sampling_share: float = 0.008
     """Of an iteration, for each round of the choice of a strategy."""

@@ -126,7 +126,7 @@ def _open(run: Run, labels: Array) -> tuple[Array, Array]:
         return np.full(len(labels), FULL, np.int64), np.zeros(len(labels), np.int64)
     compile_side_by_side(opening.needs(run.problem))
     with opening.opened(run, labels, every_move=True) as (_, results):
-        return results[:, 0].copy(), results[:, 3].copy()
+        return results["length"].copy(), results["first_moves"].copy()
 
 
 def _prove(run: Run, problem: Problem) -> Array:

@@ -13,9 +13,9 @@ from slidepuzzle._engines.estimates.layout import Node
 from slidepuzzle._engines.estimates.start import Start
 from slidepuzzle._engines.ida.engine import NEVER_UNDO, Deepening
 from slidepuzzle._engines.proof.iterations import prove_with
+from slidepuzzle._engines.proof.nodes_kernel import PARTITIONS
 from slidepuzzle._runtime.memory import as_memory_limit
 from slidepuzzle._runtime.options import as_number, as_threads
-from slidepuzzle._tables.patterns.layout import MAX_PARTITIONS
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle.board import BoardLike
 from slidepuzzle.errors import InvalidOptionError
@@ -61,7 +61,7 @@ def ida_star(
         chosen = as_heuristic(heuristic, run.problem.goal, table_cells=MAX_DEFAULT_CELLS, textbook=textbook)
         tables = [getattr(term, "tables", None) for term in chosen._terms(run.problem.goal)]
         partitions = tuple(each.partition for each in tables if isinstance(each, PartitionTables))
-        if not textbook and weight == 1 and len(tables) == len(partitions) <= MAX_PARTITIONS:
+        if not textbook and weight == 1 and len(tables) == len(partitions) <= PARTITIONS:
             prove_with(run, partitions)  # the batched search overlaps their cache misses, and is faster
         else:
             Deepening(

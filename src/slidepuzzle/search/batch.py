@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Outcome: TypeAlias = Solution | PuzzleError
-_BOARDS_A_CHUNK, _CHUNKS_A_THREAD = 16, 8
+_BOARDS_A_CHUNK, _CHUNKS_A_THREAD = 64, 4
 _LOOKUPS_A_CHUNK = 500
 
 

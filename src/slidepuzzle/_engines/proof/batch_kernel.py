@@ -1,180 +1,235 @@
-"""Expand a batch of nodes with pattern databases, in short branch-free passes that prefetch for the next.
+"""Expand a batch of nodes with pattern databases, one child in each vector lane.
 
-A *node* is ``node_bytes`` long, starts on a multiple of 32, and is known by its address::
+A search calls ``list_moves``, ``keep_within_threshold`` and ``write_children``. Counts are in bytes of a
+column, and are called ``end``.
 
-    int32  PLACE   the automaton's state, above the blank's cell
-    int32  LINK    the search's own: where the node came from
-    int64  COSTS   byte v: (g + h) >> 1 in partition v; the top two bytes: g
-    uint8  labels  one a cell, from LABELS_AT; the blank's cell holds junk
-    int64  states  one a group, from ``states_at``
-
-A move leaves g + h alone or raises it by 2, so costs count in twos, and so does a *limit*.
-
-A *candidate* is a node's address, above a *move*: the blank's cell times 4, plus a direction. Each has a
-*record* of scratch words. Records are interleaved: they start a word apart, and their fields are ``COLUMN``
-words apart, so that the first ``count`` words are the candidates.
+With its loads prefetched, the kernel is bound by the number of its instructions. A gather takes two for each
+lane, and any other operation one for all of them. So a pass gathers through a column that the pass before it
+wrote, which spares taking a vector apart; and a large table is prefetched a pass ahead.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy import int64
 
-from slidepuzzle._runtime.jit.intrinsics import (
-    BLOCK,
-    Pointer,
-    add_to_block,
-    address_of,
-    copy_block,
-    int32_at,
-    int64_at,
-    popcount,
-    prefetch,
-    prefetch_once,
-    raw,
-    sign_bits,
-    uint8_at,
+from slidepuzzle._engines.proof.nodes_kernel import (
+    ALLOWED_MASK,
+    APART,
+    CELL_AT,
+    COLUMN,
+    DEPTH_AT,
+    DIRECTION_AT,
+    LABELS_AT,
+    PARTITIONS,
+    ROW_AT,
+    STATE_AT,
+    Batch,
+    cell_change,
+    cell_of,
+    copy_row,
+    depth_of,
+    direction_of,
+    row_of,
+    word_at,
+    word_of,
 )
-from slidepuzzle._runtime.options import Array
-from slidepuzzle._tables.patterns.layout import LOOKUP_BYTES, MAX_PARTITIONS, SLOT
-from slidepuzzle._tables.patterns.lookup import entry_address, revalued, rises, step_address, stepped
+from slidepuzzle._runtime.jit.intrinsics import address_of, int64_at, popcount, uint8_at, uint32_at
+from slidepuzzle._runtime.jit.lanes import (
+    LANES,
+    MOST_LANES,
+    VECTOR,
+    Lanes,
+    compress,
+    gather,
+    gather_at,
+    gather_pairs,
+    load,
+    permute,
+    prefetch_at,
+    signs,
+    store,
+    store_addresses,
+    store_pairs,
+)
+from slidepuzzle._tables.patterns.layout import SHIFT_BITS, SHIFT_MASK
+from slidepuzzle._tables.patterns.lookup import ORDER_MASK, VALUE_AT, revalued
+from slidepuzzle._tables.patterns.orders import change_offsets
 
-PLACE, LINK = 0, 1
-COSTS = 1
-LABELS_AT = 16
-CELL_BITS = 6
-CELL_MASK = (1 << CELL_BITS) - 1
-DEPTH_AT = 48
-LEAST_NODE_BYTES, USUAL_NODE_BYTES = 64, 128
-MOVE_BITS = 8
-MOVE_MASK = (1 << MOVE_BITS) - 1
-
-MAX_CANDIDATES = 512
-COLUMN = MAX_CANDIDATES + 24  # not a power of two, which would put all fields into one set of the cache
-# A record's fields. LOOKUP is in partition 0, and WANTED is the address that the next pass loads.
-# Each partition has a column of NEW_STATES, and one that lists the records ALIVE after it.
-CANDIDATE, LOOKUP, NEW_COSTS, WANTED, NEW_STATES = range(0, 5 * COLUMN, COLUMN)
-ALIVE = NEW_STATES + MAX_PARTITIONS * COLUMN
-RECORDS_WORDS = ALIVE + MAX_PARTITIONS * COLUMN
-
-# For each set of pruned directions, as bits: the others first.
-ALLOWED_FIRST = np.array([sorted(range(4), key=lambda d: pruned >> d & 1) for pruned in range(16)], np.int64)
-
-
-class Batch(NamedTuple):
-    lookups: Array
-    automaton: Array
-    records: Array  # int64[RECORDS_WORDS]
-    targets: Array  # uint8[move]: the cell that the blank goes to
-    states_at: int
-    node_bytes: int
-
-
-def depth_of(node: int) -> int:
-    depth: int = int64_at(node)[COSTS] >> DEPTH_AT
-    return depth
-
-
-def cost_of(costs: int, partition: int) -> int:
-    return costs >> 8 * partition & 0xFF
+# Columns of ``Batch.columns``. CANDIDATES and CHILDREN are lists. Those that are still within the threshold
+# are KEPT, each with its SLACK, its TRAIL, and for each partition so far a group's new state, in two columns
+# from STATES. The search fills ROWS with the children's offsets. The rest are each pass's own.
+#     route  | the edge in the group's table: 8 bits | the group: 8 |
+#     trail  | its place among the candidates: 10 bits | label: 6 | its route in the second partition |
+#     state  | the group: 6 bits | value: 10 | order: 16 |  and  | placement |
+CANDIDATES, CHILDREN, KEPT, SLACK, TRAIL, ROWS, ROUTE, WANTED, FIRST, SECOND = range(0, 10 * COLUMN, COLUMN)
+WIDE, OTHER_WIDE, STATES = range(10 * COLUMN, 16 * COLUMN, 2 * COLUMN)
+COLUMNS_BYTES = APART + CHILDREN + COLUMN
+LABEL_AT, PLACE_AT, GROUP_AT = 16, 22, 26
+MAX_PLACES = 1 << 32 - PLACE_AT
+# The facts in ``Batch.groups``: the halves of two addresses, and the length of a row of the table.
+STEPS_LOW, STEPS_HIGH, BITS_LOW, BITS_HIGH, ROW_BYTES = range(5)
+MAX_GROUPS = 64
+NUMBERS = np.arange(MOST_LANES, dtype=np.uint32)
 
 
-def is_goal(costs: int, odd: int) -> bool:
-    """``odd`` is the parity of every solution's length."""
-    return 2 * cost_of(costs, 0) + odd == costs >> DEPTH_AT
+def column(batch: Batch, offset: int) -> int:
+    return batch.columns + offset
 
 
-def copy_node(batch: Batch, target: int, source: int) -> None:
-    """The first loop has a constant range, so it compiles to straight code, and most nodes end in it."""
-    for offset in range(0, USUAL_NODE_BYTES, BLOCK):
-        copy_block(target + offset, source + offset)
-        if offset + BLOCK >= LEAST_NODE_BYTES and offset + BLOCK == batch.node_bytes:
-            return
-    for offset in range(USUAL_NODE_BYTES, batch.node_bytes, BLOCK):
-        copy_block(target + offset, source + offset)
+def live_lanes(at: int, end: int) -> int:
+    """A bit for each lane of the vector at ``at`` that lies before ``end``."""
+    return (1 << min(end - at >> 2, LANES)) - 1
 
 
-def list_moves(batch: Batch, node: int, count: int) -> int:
-    """Append the moves that the automaton allows to the first ``count`` candidates."""
-    place = int32_at(node)[PLACE]
-    pruned = sign_bits(address_of(batch.automaton) + 16 * (place >> CELL_BITS))
-    first = node << MOVE_BITS | (place & CELL_MASK) * 4
-    add_to_block(address_of(batch.records) + 8 * count, address_of(ALLOWED_FIRST) + BLOCK * pruned, first)
-    more: int = popcount(pruned ^ 15)
-    return count + more
+def append(out: int, word: Lanes, slack: Lanes, keep: int) -> int:
+    """Write some lanes at the end of a list, and return its new end."""
+    store(out, compress(word, keep))
+    store(out + APART, compress(slack, keep))
+    more: int = popcount(keep)
+    return out + 4 * more
 
 
-def record_at(batch: Batch, partition: int, index: int) -> int:
-    """The address of one of the records that come to this partition."""
-    address: int = address_of(batch.records) + 8 * index
-    if partition:
-        address = raw(batch.records)[ALIVE + (partition - 1) * COLUMN + index]
-    return address
+def list_moves(batch: Batch, first: int, end: int, out: int) -> int:
+    """Append the candidates of some nodes to a list, and return its new end. All three are addresses."""
+    numbers = load(address_of(NUMBERS))
+    parent, direction = numbers >> 2, numbers & 3
+    move = (cell_change(batch, direction) << CELL_AT) + (direction << DIRECTION_AT)
+    for at in range(first, end, VECTOR // 4):
+        node, slack = permute(load(at), parent), permute(load(at + APART), parent)
+        out = append(out, (node & ~ALLOWED_MASK) + move, slack, signs(node << 31 - direction) & live_lanes(4 * at, 4 * end))
+    return out
 
 
-def survivor(batch: Batch, index: int) -> Pointer:
-    """After ``keep_within_limit``: one of the records that it kept."""
-    return int64_at(raw(batch.records)[ALIVE + (len(batch.lookups) - 1) * COLUMN + index])
+def fact_of(batch: Batch, partition: int, fact: int, route: Lanes) -> Lanes:
+    facts = batch.groups + 4 * MAX_GROUPS * (partition * (ROW_BYTES + 1) + fact)
+    if batch.has_few_groups:
+        return permute(load(facts), route)
+    store(column(batch, SECOND), (route & 0xFF) << 2)
+    return gather(facts, column(batch, SECOND))
 
 
-def try_partition(batch: Batch, partition: int, count: int, limit: int) -> int:
-    """Move the tile of each record in one partition, and list those that stay within the limit."""
-    to_partition = partition * batch.lookups.shape[1] * LOOKUP_BYTES
-    new_state = NEW_STATES + partition * COLUMN
-    for index in range(count):
-        record = int64_at(record_at(batch, partition, index))
-        node, move = record[CANDIDATE] >> MOVE_BITS, record[CANDIDATE] & MOVE_MASK
+def find_routes(batch: Batch, first: int, end: int) -> None:
+    """Each pass goes from the address ``first`` to ``end`` in column 0."""
+    for at in range(first, end, VECTOR):
+        store(at + WANTED, row_of(load(at + CANDIDATES)) + cell_of(load(at + CANDIDATES)))
+    for at in range(first, end, VECTOR):
+        label = gather(batch.rows + LABELS_AT, at + WANTED) & 0xFF
+        store(
+            at + WANTED, label * (16 * batch.cells) + (load(at + CANDIDATES) & (1 << ROW_AT) - 1)
+        )
+        store(at + TRAIL, label << LABEL_AT)
+    places = load(address_of(NUMBERS)) << PLACE_AT
+    for at in range(first, end, VECTOR):
+        routes = gather(batch.routes, at + WANTED)
+        store(at + ROUTE, routes)
+        store(at + TRAIL, places | load(at + TRAIL) | routes >> 16)
+        store(at + WANTED, row_of(load(at + CANDIDATES)) + ((routes & 0xFF) << 3))
+        places = places + (LANES << PLACE_AT)
+
+
+def prefetch_wide(first: int, end: int) -> None:
+    for at in range(first + WIDE, 2 * end - first + WIDE, 2 * VECTOR):
+        prefetch_at(at)
+
+
+def find_entries(batch: Batch, partition: int, first: int, end: int) -> None:
+    """Move each tile in its group's state, which is WANTED, and prefetch the table's word for the new one."""
+    states = batch.rows + (batch.second_at if partition else batch.states_at)
+    orders, routes, wide = STATES + 2 * partition * COLUMN, TRAIL if partition else ROUTE, WIDE - first
+    for at in range(first, end, VECTOR):
+        (order, placement), route = gather_pairs(states, at + WANTED), load(at + routes)
+        low, high = fact_of(batch, partition, STEPS_LOW, route), fact_of(batch, partition, STEPS_HIGH, route)
+        store_addresses(2 * at + wide, low, high, placement * batch.edges + (route >> 8 & 0xFF) << 2)
+        store(at + orders, order | route << GROUP_AT)
+    prefetch_wide(first, end)
+    for at in range(first, end, VECTOR):
+        step = gather_at(2 * at + wide)
+        store(at + WANTED, change_offsets(step & SHIFT_MASK, load(at + orders) & ORDER_MASK))
+        store(at + orders + COLUMN, step >> SHIFT_BITS)
+    for at in range(first, end, VECTOR):
+        order, route = load(at + orders) + gather(batch.changes, at + WANTED), load(at + routes)
+        low, high = fact_of(batch, partition, BITS_LOW, route), fact_of(batch, partition, BITS_HIGH, route)
+        row = (order & ORDER_MASK) * fact_of(batch, partition, ROW_BYTES, route)
+        store_addresses(2 * at + wide, low, high, row + (load(at + orders + COLUMN) >> 5 << 2))
+        store(at + orders, revalued(order, 0))
+    prefetch_wide(first, end)
+
+
+def keep_within(partition: int, first: int, end: int) -> int:
+    """Read the bits, and compress the candidates that have the slack for them. Return their new ``end``."""
+    orders, out = STATES + 2 * partition * COLUMN, first
+    words, slacks = (KEPT, SLACK) if partition else (CANDIDATES, CANDIDATES + APART)
+    for at in range(first, end, VECTOR):
+        lower, placement, slack = load(at + orders), load(at + orders + COLUMN), load(at + slacks)
+        up = (gather_at(2 * at + WIDE - first) >> (placement & 31) ^ lower >> VALUE_AT + 1) & 1
+        keep = ~signs((slack >> 8 * partition & 0xFF) - up) & live_lanes(at, end)
+        word, trail = compress(load(at + words), keep), compress(load(at + TRAIL), keep)
         if partition:
-            lookup = int64_at(record[LOOKUP] + to_partition)
-        else:
-            label = int64(uint8_at(node + LABELS_AT)[raw(batch.targets)[move]])
-            record[LOOKUP] = address = address_of(batch.lookups) + label * LOOKUP_BYTES
-            lookup, record[NEW_COSTS] = int64_at(address), int64_at(node)[COSTS]
-        record[new_state] = state = int64_at(node + batch.states_at)[lookup[SLOT]]
-        record[WANTED] = wanted = step_address(lookup, state, move)
-        prefetch(wanted)
-    for index in range(count):
-        record = int64_at(record_at(batch, partition, index))
-        lookup = int64_at(record[LOOKUP] + to_partition)
-        record[new_state] = state = stepped(lookup, record[new_state], int32_at(record[WANTED])[0])
-        record[WANTED] = wanted = entry_address(lookup, state)
-        prefetch_once(wanted)
-    alive, kept = int64_at(address_of(batch.records) + 8 * (ALIVE + partition * COLUMN)), int64(0)
-    for index in range(count):
-        address = record_at(batch, partition, index)
-        record, costs = int64_at(address), uint8_at(address + 8 * NEW_COSTS)
-        state = record[new_state]
-        up = rises(record[WANTED], state)
-        cost = int64(costs[partition]) + up
-        costs[partition], record[new_state], alive[kept] = cost, revalued(state, up), address
-        kept -= cost - (limit + 1) >> 63  # 1 more, if the cost is within the limit
-    return int(kept)
+            store(out + STATES, compress(load(at + STATES), keep))
+            store(out + STATES + COLUMN, compress(load(at + STATES + COLUMN), keep))
+        store(out + orders, compress(lower + (up << VALUE_AT + 1), keep))
+        store(out + orders + COLUMN, compress(placement, keep))
+        store(out + SLACK, compress(slack - (up << 8 * partition), keep))
+        store(out + KEPT, word)
+        store(out + TRAIL, trail)
+        store(out + WANTED, row_of(word) if partition else row_of(word) + ((trail & 0xFF) << 3))
+        out += 4 * popcount(keep)
+    store(out + KEPT, word_at(first + KEPT))  # the lanes past the end repeat the first, so they load safely
+    store(out + TRAIL, word_at(first + TRAIL))
+    store(out + WANTED, word_at(first + WANTED))
+    return out
 
 
-def keep_within_limit(batch: Batch, count: int, limit: int) -> int:
-    """Try the partitions in turn, each on the survivors of the last, and count the records that are left."""
-    count = try_partition(batch, 0, count, limit)
-    for partition in range(1, len(batch.lookups)):  # ``max`` lets the compiler leave out the case of 0
-        count = try_partition(batch, max(partition, 1), count, limit)
-    return count
+def keep_within_threshold(batch: Batch, end: int) -> int:
+    """Try the second partition on the survivors of the first. Return the ``end`` of those KEPT."""
+    first = column(batch, 0)
+    store(first + CANDIDATES + end, word_at(first + CANDIDATES))
+    find_routes(batch, first, first + end)
+    find_entries(batch, 0, first, first + end)
+    end = keep_within(0, first, first + end)
+    find_entries(batch, 1, first, end)
+    return keep_within(1, first, end) - first
 
 
-def write_child(batch: Batch, record: Pointer, child: int) -> int:
-    """Make the node of a survivor, and return its costs. It inherits its parent's link."""
-    node, move = record[CANDIDATE] >> MOVE_BITS, record[CANDIDATE] & MOVE_MASK
-    cell, lookup = int64(raw(batch.targets)[move]), record[LOOKUP]
-    state = raw(batch.automaton)[(int32_at(node)[PLACE] >> CELL_BITS) * 4 + (move & 3)]
-    prefetch(address_of(batch.automaton) + 16 * state)
-    copy_node(batch, child, node)
-    int32_at(child)[PLACE] = state << CELL_BITS | cell
-    uint8_at(child + LABELS_AT)[move >> 2] = uint8_at(node + LABELS_AT)[cell]
-    for partition in range(MAX_PARTITIONS):  # a constant range compiles to straight code
-        slot = int64_at(lookup + partition * batch.lookups.shape[1] * LOOKUP_BYTES)[SLOT]
-        int64_at(child + batch.states_at)[slot] = record[NEW_STATES + partition * COLUMN]
-        if partition + 1 == batch.lookups.shape[0]:
-            break
-    costs: int = record[NEW_COSTS] + (1 << DEPTH_AT)
-    int64_at(child)[COSTS] = costs
-    return costs
+def write_children(batch: Batch, end: int) -> None:
+    """Write those KEPT into their ROWS, and list them as CHILDREN."""
+    rows, first, automaton = batch.rows, column(batch, 0), batch.automaton
+    for at in range(first, first + end, VECTOR):
+        entry = (gather(rows + STATE_AT, at + WANTED) << 4) + (load(at + KEPT) & 3 << DIRECTION_AT)
+        store_addresses(2 * at + WIDE - first, automaton, automaton >> 32, entry)
+    prefetch_wide(first, first + end)
+    for at in range(first, first + end, VECTOR):
+        candidate, row = load(at + KEPT), load(at + ROWS)
+        store(at + FIRST, row + cell_of(candidate) - cell_change(batch, direction_of(candidate)))
+        store(at + ROUTE, load(at + TRAIL) >> LABEL_AT & (1 << PLACE_AT - LABEL_AT) - 1)
+        store(at + CHILDREN + APART, load(at + SLACK) + (1 << DEPTH_AT))
+    for at in range(first, first + end, VECTOR):
+        onward, row, cell = gather_at(2 * at + WIDE - first), load(at + ROWS), cell_of(load(at + KEPT))
+        store(at + CHILDREN, word_of(row) | cell << CELL_AT | onward & ALLOWED_MASK)
+        store(at + SECOND, onward >> CELL_AT)
+        for partition in range(PARTITIONS):
+            orders, states_at = (
+                at + STATES + 2 * partition * COLUMN,
+                batch.second_at if partition else batch.states_at,
+            )
+            order = load(orders)
+            store_pairs(2 * at + WIDE + 2 * partition * COLUMN - first, order, load(orders + COLUMN))
+            store(orders, row + states_at + (order >> GROUP_AT << 3))
+    words, states = uint32_at(first), int64_at(first)
+    for index in range(end >> 2):
+        row = words[index + ROWS // 4]
+        copy_row(batch, row, words[index + WANTED // 4])
+        uint32_at(rows + STATE_AT + row)[0] = words[index + SECOND // 4]
+        uint8_at(rows + LABELS_AT)[words[index + FIRST // 4]] = words[index + ROUTE // 4]
+        int64_at(rows + words[index + STATES // 4])[0] = states[index + WIDE // 8]
+        int64_at(rows + words[index + (STATES + 2 * COLUMN) // 4])[0] = states[index + OTHER_WIDE // 8]
+
+
+def goals_among(batch: Batch, first: int, end: int, threshold: int) -> int:
+    """After ``write_children``: the place in a column of the first goal from ``first`` on, or else ``end``."""
+    for at in range(first, end, VECTOR):
+        slack = load(column(batch, CHILDREN) + APART + at)
+        goals = signs(threshold - 1 - depth_of(slack) - ((slack & 0xFF) << 1)) & live_lanes(at, end)
+        if goals:
+            return at + 4 * popcount(goals - 1 & ~goals)
+    return end

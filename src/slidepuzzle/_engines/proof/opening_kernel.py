@@ -1,229 +1,281 @@
 """The first iterations of IDA*, without repeating any: every node is kept, and so is every refused move.
 
-When a threshold is exhausted, its refused moves are the *retries* of the next. They are taken deepest
+When a threshold is exhausted, its refused moves are the candidates of the next. They are taken deepest
 first, as A* would, so the last iteration, most of the work of plain IDA*, usually ends early. The search
-stops when its arena is full; what is still open then covers the rest of the tree. ``subtrees`` goes on
-from there in fixed memory.
+stops when its rows are used up; the candidates that are left then cover the rest of the tree. ``subtrees``
+goes on from there in fixed memory.
 
-Nodes lie in the arena in order of birth; those from HEAD to TAIL are not expanded yet. A node's link is
-its parent's offset in blocks, above the direction taken. A refused move is a candidate, counted from the
-arena's start, below its node's depth.
+A wide batch overshoots the goal, and a narrow one waits for memory. So several boards are in *flight*, and
+each puts a few candidates into every batch. What a board finds does not depend on the others.
 
-To find every optimal first move, the search goes on after a solution, below the other first moves. Each node
-then holds its own first move, as a bit, in the costs of the last partition, which must be unused.
+A node's link is its parent's row, above the direction taken. To find every optimal first move, the search
+goes on after a solution, below the other first moves. Each node then holds its own first move, as a bit, in
+its slack.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from slidepuzzle._engines.proof.batch_kernel import (
-    CANDIDATE,
-    CELL_BITS,
-    CELL_MASK,
-    COSTS,
-    DEPTH_AT,
-    LABELS_AT,
-    LINK,
-    MAX_CANDIDATES,
-    MOVE_BITS,
-    NEW_COSTS,
-    PLACE,
-    Batch,
-    depth_of,
-    is_goal,
-    keep_within_limit,
+    CANDIDATES,
+    CHILDREN,
+    KEPT,
+    MAX_PLACES,
+    PLACE_AT,
+    ROWS,
+    TRAIL,
+    append,
+    column,
+    goals_among,
+    keep_within_threshold,
     list_moves,
-    survivor,
-    write_child,
+    live_lanes,
+    write_children,
+)
+from slidepuzzle._engines.proof.nodes_kernel import (
+    ALLOWED_MASK,
+    APART,
+    LABELS_AT,
+    ROW_AT,
+    TAG_AT,
+    Batch,
+    allowed_in,
+    cell_of,
+    depth_of,
+    direction_of,
+    link_of,
+    row_of,
+    set_link,
+    state_of,
+    value_in,
+    word_at,
+    write_node,
 )
 from slidepuzzle._runtime.jit.compiler import kernel
 from slidepuzzle._runtime.jit.intrinsics import (
-    BLOCK,
     BLOCK_BITS,
-    Pointer,
     address_of,
     int32_at,
     int64_at,
     prefetch,
     raw,
     uint8_at,
+    uint32_at,
 )
+from slidepuzzle._runtime.jit.lanes import VECTOR, load, signs
 from slidepuzzle._runtime.options import Array
-from slidepuzzle._tables.patterns.layout import MAX_PARTITIONS, NO_SLOT, SLOT
-from slidepuzzle._tables.patterns.lookup import locate, lookup_of, partition_value
+from slidepuzzle._tables.patterns.layout import NO_SLOT, SLOT
+from slidepuzzle._tables.patterns.lookup import locate, lookup_of
 
-BOARD, THRESHOLD, EXPANDED, GENERATED, ROOM, FIRST_MOVES, HEAD, TAIL, RETRIES, REFUSED = range(10)
-COUNTERS = 10
-MAX_BOARDS = 64
-PAUSED, FULL = -1, -2
-FIRST_MOVE_AT = 8 * COSTS + MAX_PARTITIONS - 1
+FLIGHT = np.dtype(
+    [
+        (name, np.int64)
+        for name in (
+            "board",  # its index, or IDLE
+            "threshold",
+            "root",  # the offset of the first of its rows
+            "nodes",  # in the rows after that
+            "room",  # the nodes at which it gives up
+            "stack",  # the address of the list of its candidates, deepest last
+            "top",  # and of their end
+            "refused",  # the same for those over the threshold
+            "refused_end",
+            "end",  # of its candidates in the batch, and then of its children
+            "goal",  # the row of a solution, or 0
+        )
+    ]
+)
+RESULT = np.dtype([(name, np.int64) for name in ("length", "expanded", "generated", "first_moves")])
+"""The length may be FULL. The first moves are bits."""
+
+STARTED, EXPANDED, GENERATED = range(3)
+COUNTERS = 3
+MAX_BOARDS, FLIGHTS = 64, 4
+IDLE, FULL = -1, -2
 MAX_DEPTH = 512
-MAX_THRESHOLD = MAX_DEPTH - 8  # half of it must fit a byte of COSTS
-REFUSED_MASK = (1 << DEPTH_AT) - 1
-BATCH = 64
-GROWTH = 5  # each limit multiplies the nodes by more than this
+MAX_THRESHOLD = MAX_DEPTH - 8  # half of it must fit a byte of slack
+NARROWEST, WIDEST = 64, MAX_PLACES // FLIGHTS
+NODES_A_CANDIDATE = 128  # the batch of a large search is wider, as overshooting then matters less
+GROWTH = 5  # each threshold multiplies the nodes by more than this
 
 
 class Arena(NamedTuple):
-    nodes: Array  # uint8, aligned
-    refused: Array  # int64[3 * nodes]: candidates over the limit
-    retries: Array  # int64[3 * nodes]: candidates within it, deepest last
+    flights: Array  # FLIGHT[FLIGHTS]
     ranks: Array  # int64[MAX_DEPTH]: scratch
     paths: Array  # uint8[MAX_BOARDS, MAX_DEPTH]: the solutions
-    results: Array  # int64[MAX_BOARDS, 4]: a length or FULL; nodes expanded; generated; FIRST_MOVES, as bits
+    results: Array  # RESULT[MAX_BOARDS]
     counters: Array  # int64[COUNTERS]
 
 
-def write_root(batch: Batch, arena: Arena, labels: Pointer) -> None:
-    root, counters = address_of(arena.nodes), raw(arena.counters)
-    states = int64_at(root + batch.states_at)
-    for cell in range(batch.lookups.shape[1]):
-        label = uint8_at(root + LABELS_AT)[cell] = labels[cell]
-        if lookup_of(batch.lookups, 0, label)[SLOT] == NO_SLOT:
-            int32_at(root)[PLACE] = cell << CELL_BITS | cell
-    locate(batch.lookups, labels, states)
-    costs = threshold = 0
-    for partition in range(batch.lookups.shape[0]):
-        value = partition_value(batch.lookups, partition, states)
-        costs |= value >> 1 << 8 * partition
-        threshold = max(threshold, value)
-    int32_at(root)[LINK], int64_at(root)[COSTS] = 0, costs
-    counters[THRESHOLD], counters[TAIL] = threshold, 1
-    counters[HEAD] = counters[RETRIES] = counters[REFUSED] = counters[FIRST_MOVES] = 0
+class Job(NamedTuple):
+    boards: Array  # int32[boards, cells]: their labels
+    flights: int
+    room: int  # the nodes that each board may keep, roughly
+    every_move: bool  # whether to find the optimal first moves, and no path
 
 
-def raise_threshold(arena: Arena) -> None:
-    """Raise the threshold, and sort the refused moves by depth into the retries."""
-    counters, ranks, refused = raw(arena.counters), raw(arena.ranks), raw(arena.refused)
-    counters[THRESHOLD] += 2
-    for depth in range(counters[THRESHOLD] + 1):
+def take_off(batch: Batch, arena: Arena, job: Job, flight: Any) -> None:
+    """Write the next board's root, and list its moves."""
+    flight.board = raw(arena.counters)[STARTED]
+    raw(arena.counters)[STARTED] += 1
+    labels = int32_at(address_of(job.boards) + 4 * flight.board * job.boards.shape[1])
+    root, node, blank = batch.rows + flight.root, column(batch, CHILDREN), 0
+    for cell in range(job.boards.shape[1]):
+        uint8_at(root + LABELS_AT)[cell] = labels[cell]
+        if lookup_of(batch.lookups, 0, labels[cell])[SLOT] == NO_SLOT:
+            blank = cell
+    locate(batch.lookups, labels, int64_at(root + batch.states_at))
+    threshold = max(value_in(batch, flight.root, 0), value_in(batch, flight.root, 1))
+    set_link(batch, flight.root, 0, blank)
+    write_node(batch, node, flight.root, blank, 0, threshold)
+    flight.top = list_moves(batch, node, node + 4, flight.stack)
+    flight.threshold, flight.goal, flight.refused_end = threshold, 0, flight.refused
+    flight.nodes, flight.room = 0, job.room
+    for at in range(flight.stack, flight.top * job.every_move, 4):
+        uint32_at(at + APART)[0] = word_at(at + APART) | 1 << TAG_AT + direction_of(word_at(at))
+    result = arena.results[flight.board]
+    result.generated = result.first_moves = 0
+
+
+def raise_threshold(arena: Arena, flight: Any) -> None:
+    """Sort the refused moves by depth onto the stack, with one more slack in each partition."""
+    ranks = raw(arena.ranks)
+    flight.threshold += 2
+    for depth in range(flight.threshold + 1):
         ranks[depth] = 0
-    for index in range(counters[REFUSED]):
-        ranks[(refused[index] >> DEPTH_AT) + 1] += 1
-    for depth in range(counters[THRESHOLD]):
+    for at in range(flight.refused, flight.refused_end, 4):
+        ranks[depth_of(word_at(at + APART)) + 1] += 4
+    for depth in range(flight.threshold):
         ranks[depth + 1] += ranks[depth]
-    for index in range(counters[REFUSED]):
-        depth = refused[index] >> DEPTH_AT
-        raw(arena.retries)[ranks[depth]] = refused[index]
-        ranks[depth] += 1
-    counters[RETRIES], counters[REFUSED] = counters[REFUSED], 0
+    for at in range(flight.refused, flight.refused_end, 4):
+        depth = depth_of(word_at(at + APART))
+        out = flight.stack + ranks[depth]
+        uint32_at(out)[0], uint32_at(out + APART)[0] = word_at(at), word_at(at + APART) + 0x0101
+        ranks[depth] += 4
+    flight.top, flight.refused_end = flight.stack + flight.refused_end - flight.refused, flight.refused
 
 
-def is_settled(node: int, first_moves: int) -> bool:
-    """Whether its first move is known to be optimal."""
-    return first_moves != 0 and uint8_at(node)[FIRST_MOVE_AT] & first_moves != 0
+def land(batch: Batch, arena: Arena, flight: Any, length: int) -> None:
+    result, row = arena.results[flight.board], flight.goal
+    result.length, result.expanded = length, flight.nodes
+    for depth in range(length - 1 if row else -1, -1, -1):
+        link = link_of(batch, row)
+        raw(arena.paths)[flight.board * MAX_DEPTH + depth], row = link & 3, link >> 2 << BLOCK_BITS
+    flight.board = IDLE
 
 
-def fill_batch(batch: Batch, arena: Arena, most: int) -> int:
-    """List the moves of waiting nodes, then add retries if there is room."""
-    counters, retries, first = raw(arena.counters), raw(arena.retries), address_of(arena.nodes)
-    head, left, first_moves, count = counters[HEAD], counters[RETRIES], counters[FIRST_MOVES], 0
-    stop = min(counters[TAIL], head + min(most, MAX_CANDIDATES // 4))
-    for index in range(head, stop):
-        if not is_settled(first + index * batch.node_bytes, first_moves):
-            count = list_moves(batch, first + index * batch.node_bytes, count)
-    counters[HEAD] = stop
-    counters[EXPANDED] += stop - head
-    counters[GENERATED] += count
-    while left and count < BATCH:
-        left -= 1
-        candidate = raw(batch.records)[count] = (retries[left] & REFUSED_MASK) + (first << MOVE_BITS)
-        prefetch(first + ((retries[max(left - BATCH // 4, 0)] & REFUSED_MASK) >> MOVE_BITS))
-        count += not is_settled(candidate >> MOVE_BITS, first_moves)
-    counters[RETRIES] = left
-    return count
+def steer(batch: Batch, arena: Arena, job: Job, flight: Any) -> None:
+    """Land, take off and raise thresholds, until it has candidates or there is no board left."""
+    while flight.board != IDLE or raw(arena.counters)[STARTED] < len(job.boards):
+        if flight.board == IDLE:
+            take_off(batch, arena, job, flight)
+        is_exhausted = flight.top == flight.stack
+        if flight.goal or flight.threshold == 0 or (is_exhausted and arena.results[flight.board].first_moves):
+            land(batch, arena, flight, flight.threshold)
+        elif is_exhausted:
+            raise_threshold(arena, flight)
+            if GROWTH * flight.nodes > job.room:  # this one cannot be exhausted: try only its best candidates
+                flight.room = min(job.room, flight.nodes * 3 // 2)
+        elif flight.nodes >= flight.room or flight.threshold > MAX_THRESHOLD:
+            land(batch, arena, flight, FULL)
+        else:
+            return
 
 
-def branch_off(node: int) -> bool:
-    """Make the tree below each first move stand alone. False for a node that takes its first move back.
+def take_candidates(arena: Arena, flight: Any, out: int, most: int) -> int:
+    """Move some from its stack to a list, leaving out those whose first move is known to be optimal."""
+    width = min(max(NARROWEST, flight.nodes // NODES_A_CANDIDATE), WIDEST, most)
+    top, settled = flight.top, arena.results[flight.board].first_moves
+    flight.top = max(flight.stack, top - 4 * width)
+    for at in range(flight.top, top, VECTOR):
+        keep = signs((load(at + APART) >> TAG_AT & settled) - 1) & live_lanes(at, top)
+        out = append(out, load(at), load(at + APART), keep)
+    return out
+
+
+def place_children(batch: Batch, flight: Any, first: int, end: int, at: int, kept: int) -> int:
+    """Give rows to those KEPT, from ``at`` on, that are its candidates, and keep the others as refused.
+
+    Its candidates go from ``first`` to ``end``. Return where its children end.
+    """
+    candidates, nodes, out = column(batch, CANDIDATES), flight.nodes, flight.refused_end
+    while at < kept and word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2 < end:
+        uint8_at(candidates)[word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2] |= 1
+        nodes += 1
+        uint32_at(column(batch, ROWS) + at)[0] = flight.root + nodes * batch.row_bytes
+        prefetch(batch.rows + flight.root + (nodes + NARROWEST) * batch.row_bytes)
+        at += 4
+    for each in range(candidates + first, candidates + end, VECTOR):
+        keep = ~signs(load(each) << 31) & live_lanes(each, candidates + end)
+        out = append(out, load(each), load(each + APART), keep)
+    flight.nodes, flight.refused_end = nodes, out
+    return at
+
+
+def branch_off(batch: Batch, first: int, end: int) -> None:
+    """Make the tree below each first move among some CHILDREN stand alone.
 
     The automaton starts afresh, or it would refuse a path for the sake of one with another first move.
     """
-    direction = int32_at(node)[LINK] & 3
-    if depth_of(node) == 2:
-        return bool(uint8_at(node)[FIRST_MOVE_AT] != 8 >> direction)
-    cell = int32_at(node)[PLACE] & CELL_MASK
-    uint8_at(node)[FIRST_MOVE_AT], int32_at(node)[PLACE] = 1 << direction, cell << CELL_BITS | cell
-    return True
+    for at in range(column(batch, CHILDREN) + first, column(batch, CHILDREN) + end, 4):
+        node = word_at(at)
+        if depth_of(word_at(at + APART)) == 1:
+            link = link_of(batch, row_of(node))
+            set_link(batch, row_of(node), link, cell_of(node))
+            uint32_at(at)[0] = node & ~ALLOWED_MASK | allowed_in(batch, cell_of(node)) & ~(8 >> (link & 3))
 
 
-def keep_refused(batch: Batch, arena: Arena, count: int) -> None:
-    """Keep the candidates of a batch, except those that were set to 0."""
-    records, refused, kept = raw(batch.records), raw(arena.refused), raw(arena.counters)[REFUSED]
-    for index in range(count):
-        candidate, depth = records[CANDIDATE + index], records[NEW_COSTS + index] & ~REFUSED_MASK
-        refused[kept] = candidate - (address_of(arena.nodes) << MOVE_BITS) | depth
-        kept += candidate != 0
-    raw(arena.counters)[REFUSED] = kept
-
-
-def trace(batch: Batch, arena: Arena, node: int) -> int:
-    length = depth_of(node)
-    for depth in range(length - 1, -1, -1):
-        link = int32_at(node)[LINK]
-        raw(arena.paths)[raw(arena.counters)[BOARD] * MAX_DEPTH + depth] = link & 3
-        node = address_of(arena.nodes) + (link >> 2) * BLOCK
-    return length
-
-
-def open_board(batch: Batch, arena: Arena, labels: Pointer, room: int, every_move: bool, effort: int) -> int:
-    counters, first = raw(arena.counters), address_of(arena.nodes)
-    if counters[TAIL] == 0:
-        write_root(batch, arena, labels)
-        counters[ROOM] = room
-    if counters[THRESHOLD] == 0:
-        return 0
-    while counters[EXPANDED] < effort:
-        if counters[HEAD] == counters[TAIL] and counters[RETRIES] == 0:
-            if counters[FIRST_MOVES]:
-                return int(counters[THRESHOLD])
-            raise_threshold(arena)
-            if GROWTH * counters[TAIL] > room:  # this limit cannot be exhausted: try only its best retries
-                counters[ROOM] = min(room, counters[TAIL] * 3 // 2)
-        if counters[TAIL] >= counters[ROOM] or counters[THRESHOLD] > MAX_THRESHOLD:
-            return FULL
-        count = fill_batch(batch, arena, effort - counters[EXPANDED])
-        kept = keep_within_limit(batch, count, counters[THRESHOLD] >> 1)
-        child, odd = first + counters[TAIL] * batch.node_bytes, counters[THRESHOLD] & 1
-        counters[TAIL] += kept
-        for index in range(kept):
-            record = survivor(batch, index)
-            costs, offset = write_child(batch, record, child), record[CANDIDATE] - (first << MOVE_BITS)
-            int32_at(child)[LINK], record[CANDIDATE] = offset >> MOVE_BITS + BLOCK_BITS - 2 | offset & 3, 0
-            if every_move and costs >> DEPTH_AT <= 2 and not branch_off(child):
-                counters[TAIL] -= 1
-                continue
-            if is_goal(costs, odd):
-                if not every_move:
-                    return trace(batch, arena, child)
-                counters[FIRST_MOVES] |= uint8_at(child)[FIRST_MOVE_AT]
-            child += batch.node_bytes
-        keep_refused(batch, arena, count)
-    return PAUSED
+def adopt_children(batch: Batch, arena: Arena, job: Job, flight: Any, first: int, end: int) -> None:
+    """Link some CHILDREN to their parents, look for goals among them, and list their moves."""
+    children, result, top = column(batch, CHILDREN), arena.results[flight.board], flight.top
+    for at in range(column(batch, first), column(batch, end), 4):
+        row, candidate = word_at(at + ROWS), word_at(at + KEPT)
+        set_link(batch, row, candidate >> ROW_AT << 2 | direction_of(candidate), state_of(batch, row))
+    goal = goals_among(batch, first, end, flight.threshold)
+    while goal < end:
+        result.first_moves |= (word_at(children + goal + APART) >> TAG_AT) * job.every_move
+        flight.goal = 0 if job.every_move else word_at(column(batch, ROWS) + goal)
+        goal = goals_among(batch, goal + 4, end, flight.threshold)
+    if job.every_move:
+        branch_off(batch, first, end)
+    flight.top = list_moves(batch, children + first, children + end, top)
+    result.generated += flight.top - top >> 2
+    raw(arena.counters)[GENERATED] += flight.top - top >> 2
 
 
 @kernel
-def search_opening(
-    batch: Batch, arena: Arena, boards: Array, room: int, every_move: bool, effort: int
-) -> int:
-    """Go on with board BOARD and those after it, for ``effort`` expansions. TAIL = 0 starts a board afresh.
+def search_opening(batch: Batch, arena: Arena, job: Job, effort: int) -> int:
+    """Go on for up to ``effort`` expansions, and return the number of boards that are still in flight.
 
-    Each keeps about ``room`` nodes at most. Return PAUSED, or else the last board's result.
-    With ``every_move`` it finds the optimal first moves, and no path.
+    To start a job, set STARTED to 0, and give each flight its rows and lists, and the board IDLE.
     """
-    counters = raw(arena.counters)
+    counters, flights, candidates = raw(arena.counters), arena.flights, column(batch, CANDIDATES)
     counters[EXPANDED] = counters[GENERATED] = 0
     while True:
-        board, expanded, generated = counters[BOARD], counters[EXPANDED], counters[GENERATED]
-        record = int64_at(address_of(arena.results) + 32 * board)
-        if counters[TAIL] == 0:
-            record[1] = record[2] = 0
-        labels = int32_at(address_of(boards) + 4 * board * boards.shape[1])
-        result = record[0] = open_board(batch, arena, labels, room, every_move, effort)
-        record[3] = counters[FIRST_MOVES]
-        record[1] += counters[EXPANDED] - expanded
-        record[2] += counters[GENERATED] - generated
-        if result == PAUSED or board + 1 == len(boards):
-            return result
-        counters[BOARD], counters[TAIL] = board + 1, 0
+        end = flying = 0
+        is_due = counters[EXPANDED] > 0 and effort - counters[EXPANDED] < MAX_PLACES
+        for number in range(job.flights):
+            steer(batch, arena, job, flights[number])
+            if flights[number].board != IDLE:
+                most, flying = 0 if is_due else effort - end // 4, flying + 1
+                end = take_candidates(arena, flights[number], candidates + end, most) - candidates
+            flights[number].end = end
+        if is_due or not flying or not effort:
+            return flying
+        kept, first, children = keep_within_threshold(batch, end), 0, 0
+        for number in range(job.flights):
+            end = flights[number].end
+            children = flights[number].end = place_children(
+                batch, flights[number], first, end, children, kept
+            )
+            first = end
+        write_children(batch, kept)
+        first = 0
+        for number in range(job.flights):
+            if flights[number].end > first:
+                adopt_children(batch, arena, job, flights[number], first, flights[number].end)
+            first = flights[number].end
+        counters[EXPANDED] += kept >> 2

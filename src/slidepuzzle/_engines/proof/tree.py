@@ -1,4 +1,4 @@
-"""The search tree of one board under pattern databases: the arrays behind its two kernels."""
+"""The search tree of one board under pattern databases: the arrays behind its kernels."""
 
 from __future__ import annotations
 
@@ -8,27 +8,31 @@ from typing import Protocol
 
 import numpy as np
 
-from slidepuzzle._engines.proof import batch_kernel as pattern_batch
-from slidepuzzle._engines.proof import opening_kernel as pattern_opening
-from slidepuzzle._engines.proof import sample_kernel as pattern_sample
-from slidepuzzle._engines.proof import subtrees_kernel as pattern_subtrees
-from slidepuzzle._engines.proof.batch_kernel import (
-    LABELS_AT,
-    LEAST_NODE_BYTES,
+from slidepuzzle._engines.proof import (
+    nodes_kernel,
+    opening_kernel,
+    sample_kernel,
+    subtrees_kernel,
+)
+from slidepuzzle._engines.proof.batch import make_batch
+from slidepuzzle._engines.proof.batch_kernel import COLUMNS_BYTES
+from slidepuzzle._engines.proof.nodes_kernel import (
+    APART,
+    ROWS_BYTES,
     MAX_CANDIDATES,
-    MOVE_BITS,
-    RECORDS_WORDS,
-    Batch,
+    direction_of,
+    row_of,
 )
 from slidepuzzle._engines.proof.opening_kernel import (
+    FLIGHTS,
     MAX_BOARDS,
     MAX_DEPTH,
-    REFUSED_MASK,
     Arena,
+    Job,
     search_opening,
 )
 from slidepuzzle._engines.proof.subtrees_kernel import Pool, search_subtrees
-from slidepuzzle._model.cells import Geometry, neighbours
+from slidepuzzle._model.cells import Geometry
 from slidepuzzle._model.directions import END
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
@@ -36,10 +40,9 @@ from slidepuzzle._runtime.jit.intrinsics import BLOCK
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
 
-ARENA_BYTES = 32 << 20
-SLICE = 100_000
-_POOL_SLOTS = 4 * pattern_subtrees.BATCH * MAX_DEPTH // 2
+SLICE = 200_000
 _IDLE_AT_MOST = 4
+_NO_AUTOMATON = np.zeros(0, np.int32)
 
 
 class NodeCounter(Protocol):
@@ -66,37 +69,48 @@ class Tree:
     """Scratch memory for one thread. ``open`` starts a board; ``search`` takes any subtrees of that board."""
 
     def __init__(self, database: Database, automaton: Array, memory: _Memory) -> None:
-        self.database, self.automaton, self._memory = database, automaton, memory
-        states_at = _round_up(LABELS_AT + database.geometry.cells, 8)
-        node_bytes = max(_round_up(states_at + 8 * database.slots, BLOCK), LEAST_NODE_BYTES)
-        targets = neighbours(database.geometry.rows, database.geometry.columns).astype(np.uint8).ravel()
-        self._batch = Batch(database.lookups, automaton, memory.records, targets, states_at, node_bytes)
-        self._arena = memory.arena
-        self.capacity = ARENA_BYTES // node_bytes - MAX_CANDIDATES
+        self.database, self.automaton, self._memory, self._arena = database, automaton, memory, memory.arena
+        self._batch = make_batch(database, automaton, memory.rows, memory.columns)
+        self._rows = ROWS_BYTES // self._batch.row_bytes
+        self._launches: dict[int, Array] = {}
 
     @property
     def threshold(self) -> int:
         """After ``open``: no solution is shorter than this."""
-        return int(self._arena.counters.item(pattern_opening.THRESHOLD))
+        return int(self._arena.flights["threshold"][0])
 
     def open(self, labels: Array, room: int, counter: NodeCounter, check: Check) -> Array | None:
         """Search best first. Return an optimal solution, or None once ``room`` nodes are kept."""
-        length = self.open_each(labels[None], room, counter, check).item(0)
-        return None if length == pattern_opening.FULL else self.path(0, length).copy()
+        length = self.open_each(labels[None], room, counter, check).item(0)[0]
+        return None if length == opening_kernel.FULL else self.path(0, length).copy()
 
     def open_each(
         self, boards: Array, room: int, counter: NodeCounter, check: Check, *, every_move: bool = False
     ) -> Array:
-        """The same for up to ``MAX_BOARDS`` rows of int32 labels. Return their rows of ``Arena.results``."""
-        counters, room = self._arena.counters, min(room, self.capacity)
-        counters[pattern_opening.BOARD] = counters[pattern_opening.TAIL] = 0
+        """The same for up to ``MAX_BOARDS`` rows of int32 labels. Return a view of their ``Arena.results``."""
+        job, counters = self._start(boards, room, every_move), self._arena.counters
         while True:
-            effort = counter.allowance(SLICE)
-            result = search_opening(self._batch, self._arena, boards, room, every_move, effort)
-            counter.spend(counters.item(pattern_opening.EXPANDED), counters.item(pattern_opening.GENERATED))
-            if result != pattern_opening.PAUSED:
+            flying = search_opening(self._batch, self._arena, job, counter.allowance(SLICE))
+            counter.spend(counters.item(opening_kernel.EXPANDED), counters.item(opening_kernel.GENERATED))
+            if not flying:
                 return self._arena.results[: len(boards)]
             check()
+
+    def _start(self, boards: Array, room: int, every_move: bool) -> Job:
+        """Share the rows out among the flights. A node has at most three candidates, and the root four."""
+        count = FLIGHTS if len(boards) > 1 else 1
+        if count not in self._launches:
+            flights = self._launches[count] = np.zeros(FLIGHTS, opening_kernel.FLIGHT)
+            flights["board"] = opening_kernel.IDLE
+            first = self._rows // count * np.arange(FLIGHTS, dtype=np.int64)
+            flights["root"] = self._batch.row_bytes * first
+            flights["stack"] = self._memory.stack.ctypes.data + 3 * 4 * first
+            flights["refused"] = self._memory.refused.ctypes.data + 3 * 4 * first
+        self._arena.flights.view(np.int64)[:], self._arena.counters[:] = (
+            self._launches[count].view(np.int64),
+            0,
+        )
+        return Job(boards, count, min(room, self._rows // count - MAX_CANDIDATES), every_move)
 
     def path(self, board: int, length: int) -> Array:
         """After ``open_each``: a view of one board's solution."""
@@ -104,53 +118,54 @@ class Tree:
 
     def frontier(self) -> Array:
         """After an ``open`` that ran out of room: subtrees that hold all that is left, deepest first."""
-        arena, size = self._arena, self._batch.node_bytes
-        head, tail, retries, refused = arena.counters[pattern_opening.HEAD :].tolist()
-        blocks = arena.nodes.view(np.int32).reshape(-1, BLOCK // 4)
-        parents = blocks[:, pattern_batch.LINK]
-        moves = np.concatenate([arena.retries[:retries], arena.refused[:refused]]) & REFUSED_MASK
-        waiting = parents[np.arange(head, tail, dtype=np.int64) * size // BLOCK]
-        links = np.concatenate([(moves >> MOVE_BITS) // BLOCK << 2 | moves & 3, waiting])
-        depths = blocks.view(np.int64)[links >> 2, pattern_batch.COSTS] >> pattern_batch.DEPTH_AT
+        flight, memory = self._arena.flights[0], self._memory
+        waiting, refused = (
+            (flight["top"] - flight["stack"]) // 4,
+            (flight["refused_end"] - flight["refused"]) // 4,
+        )
+        moves, slacks = (
+            np.concatenate([memory.stack[at:][:waiting], memory.refused[at:][:refused]]).astype(np.int64)
+            for at in (0, APART // 4)
+        )
+        starts = memory.rows.view(np.int32)[:: BLOCK // 4]  # has the link of a row that begins there
+        links, depths = row_of(moves) // BLOCK << 2 | direction_of(moves), nodes_kernel.depth_of(slacks)
         order = np.argsort(-depths, kind="stable")
         links, depths = links[order], depths[order]
         paths = np.full((len(links), depths[0] + 1), END, np.uint8)
         for depth in range(depths[0], -1, -1):
             count = np.count_nonzero(depths >= depth)
             paths[:count, depth] = links[:count] & 3
-            links[:count] = parents[links[:count] >> 2]
+            links[:count] = starts[links[:count] >> 2] & nodes_kernel.LINK_MASK
         return paths
 
     def root(self, labels: Array) -> Array:
-        """The node of a board, for ``search``."""
-        self._arena.counters[:] = 0
-        search_opening(self._batch, self._arena, labels[None], 0, False, 0)
-        return self._arena.nodes[: self._batch.node_bytes].copy()
+        """The row of a board, for ``estimate`` and ``search``."""
+        search_opening(self._batch, self._arena, self._start(labels[None], 1, False), 0)
+        return self._memory.rows[: self._batch.row_bytes].copy()
 
     def estimate(self, root: Array, threshold: int, population: int) -> float:
         """About how many nodes a whole iteration expands, from a sample of this many at each depth."""
-        population = min(population, self.capacity // (2 * pattern_sample.ROOM))
-        weights = self._arena.retries[: 2 * pattern_sample.ROOM * population].view(np.float64)
-        return pattern_sample.estimate_tree(self._batch, root, self._arena.nodes, weights, threshold)
+        self._memory.rows[: len(root)] = root
+        size, weights = (
+            min(population, self._rows // (4 * sample_kernel.ROOM)),
+            self._memory.refused.view(np.float64),
+        )
+        return sample_kernel.estimate_tree(self._batch, self._memory.stack, weights, size, threshold)
 
     def search(
         self, root: Array, paths: Array, threshold: int, counter: NodeCounter, check: Check
     ) -> int | None:
         """Search depth first. Return the index of a subtree with a solution within ``threshold``, if any."""
-        size = self._batch.node_bytes
-        slots = min(_POOL_SLOTS, self.capacity)
-        free = self._arena.retries[: slots + MAX_CANDIDATES]
-        free[:slots] = self._arena.nodes.ctypes.data + size * np.arange(slots, dtype=np.int64)[::-1]
-        counters = np.zeros(pattern_subtrees.COUNTERS, np.int64)
-        counters[pattern_subtrees.FREE] = slots
-        pool = Pool(root, self._arena.refused, free, counters)
+        self._memory.rows[: len(root)] = root
+        counters = np.zeros(subtrees_kernel.COUNTERS, np.int64)
+        pool = Pool(self._memory.stack, self._memory.refused, counters)
         while True:
             result = search_subtrees(self._batch, pool, paths, threshold, counter.allowance(SLICE))
-            counter.spend(counters.item(pattern_subtrees.EXPANDED), counters.item(pattern_subtrees.GENERATED))
-            if result == pattern_subtrees.OVERFLOW:
+            counter.spend(counters.item(subtrees_kernel.EXPANDED), counters.item(subtrees_kernel.GENERATED))
+            if result == subtrees_kernel.OVERFLOW:
                 raise MemoryError("the search's stack overflowed")
-            if result != pattern_subtrees.PAUSED:
-                return None if result == pattern_subtrees.EXHAUSTED else result
+            if result != subtrees_kernel.PAUSED:
+                return None if result == subtrees_kernel.EXHAUSTED else result
             check()
 
 
@@ -158,13 +173,21 @@ class _Memory:
     """Arrays that are reused from search to search. Only the pages that a search touches cost anything."""
 
     def __init__(self) -> None:
-        nodes = np.empty(ARENA_BYTES + 64, np.uint8)
-        nodes = nodes[-nodes.ctypes.data % 64 :][:ARENA_BYTES]
-        refused, retries = (np.empty(3 * ARENA_BYTES // (2 * BLOCK), np.int64) for _ in range(2))
-        ranks, paths = np.empty(MAX_DEPTH, np.int64), np.empty((MAX_BOARDS, MAX_DEPTH), np.uint8)
-        results, counters = np.zeros((MAX_BOARDS, 4), np.int64), np.zeros(pattern_opening.COUNTERS, np.int64)
-        self.arena = Arena(nodes, refused, retries, ranks, paths, results, counters)
-        self.records = np.empty(RECORDS_WORDS, np.int64)
+        self.rows, self.columns = _aligned(ROWS_BYTES), _aligned(COLUMNS_BYTES)
+        self.stack, self.refused = (_aligned(2 * APART).view(np.uint32) for _ in range(2))
+        self.arena = Arena(
+            np.zeros(FLIGHTS, opening_kernel.FLIGHT),
+            np.empty(MAX_DEPTH, np.int64),
+            np.empty((MAX_BOARDS, MAX_DEPTH), np.uint8),
+            np.zeros(MAX_BOARDS, opening_kernel.RESULT),
+            np.zeros(opening_kernel.COUNTERS, np.int64),
+        )
+
+
+def _aligned(size: int) -> Array:
+    """Bytes that begin with a cache line."""
+    room = np.empty(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size]
 
 
 _idle: list[Tree] = []
@@ -188,23 +211,19 @@ def borrow(database: Database, automaton: Array) -> Iterator[Tree]:
 
 def _without_tables() -> contextlib.AbstractContextManager[Tree]:
     """A tree whose arrays have the right types, and which must never be searched."""
-    return borrow(Database(Geometry(2, 2, 0), (), np.zeros((0, 0, 0), np.int64), 0), np.zeros(0, np.int32))
+    return borrow(Database(Geometry(2, 2, 0), ((), ()), np.zeros((2, 4, 0), np.int64), 0), _NO_AUTOMATON)
 
 
 def _opening_examples() -> Iterator[Example]:
     with _without_tables() as tree:
-        yield search_opening, tree._batch, tree._arena, np.zeros((0, 0), np.int32), 0, False, 0
+        yield search_opening, tree._batch, tree._arena, Job(np.zeros((0, 0), np.int32), 0, 0, False), 0
 
 
 def _subtree_examples() -> Iterator[Example]:
     with _without_tables() as tree:
-        nodes, words = tree._arena.nodes, tree._arena.counters
-        yield pattern_sample.estimate_tree, tree._batch, nodes, nodes, np.zeros(0), 0
-        yield search_subtrees, tree._batch, Pool(nodes, words, words, words), np.empty((0, 1), np.uint8), 0, 0
+        words, counters = tree._memory.stack, tree._arena.counters
+        yield sample_kernel.estimate_tree, tree._batch, words, np.zeros(0), 0, 0
+        yield search_subtrees, tree._batch, Pool(words, words, counters), np.empty((0, 1), np.uint8), 0, 0
 
 
 OPENING, SUBTREES = Kernels(_opening_examples), Kernels(_subtree_examples)
-
-
-def _round_up(size: int, unit: int) -> int:
-    return -(-size // unit) * unit

@@ -14,13 +14,14 @@ from types import CellType, FunctionType
 from typing import Any
 
 import numba
+from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.core import codegen, compiler, config, registry
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.typing import templates
 
-from slidepuzzle._runtime.jit import lowering
+from slidepuzzle._runtime.jit import lanes_lowering, lowering
 from slidepuzzle._runtime.jit.intrinsics import Intrinsic
 
 _WORD = ir.IntType(64)
@@ -102,7 +103,7 @@ def _lower(function: FunctionType, arguments: tuple[Any, ...]) -> Any:
 
 def _for_numba(value: object) -> object:
     if isinstance(value, Intrinsic):
-        return getattr(lowering, value.name)
+        return (vars(lowering) | vars(lanes_lowering))[value.name]
     return _callee(value) if isinstance(value, FunctionType) else value
 
 
@@ -191,7 +192,11 @@ def _assemble(library: Any, entry: str) -> bytes:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name != entry:
             value.linkage = "internal"
-    library._optimize_final_module()
+    import os
+    options = llvm.create_pipeline_tuning_options(int(os.environ.get("O",3)))
+    options.loop_unrolling = options.loop_vectorization = options.slp_vectorization = False
+    passes = llvm.create_pass_builder(library.codegen._tm, options)
+    passes.getModulePassManager().run(module, passes)
     needed = [
         each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")
     ]

@@ -27,7 +27,7 @@ ENTRY = "entry"
 """The one symbol of an object file."""
 
 _NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "BOUNDSCHECK")
-_COMPILER_MODULES = ("backend", "lowering", "intrinsics")
+_COMPILER_MODULES = ("backend", "lowering", "intrinsics", "lanes_lowering", "lanes")
 _engines: dict[str, tuple[Any, int]] = {}
 _loading, _compiling = threading.RLock(), threading.RLock()
 

@@ -27,19 +27,14 @@ address_of = Intrinsic("address_of")
 """``address_of(array)``: the address of the first item, as an int64."""
 uint8_at, uint16_at = Intrinsic("uint8_at"), Intrinsic("uint16_at")
 int16_at, int32_at, int64_at = Intrinsic("int16_at"), Intrinsic("int32_at"), Intrinsic("int64_at")
+uint32_at = Intrinsic("uint32_at")
 """``int32_at(address)``: a pointer."""
 array_at = Intrinsic("array_at")
 """``array_at(pointer, shape)``: a contiguous array."""
 prefetch = Intrinsic("prefetch")
 """``prefetch(address)``: start to load a cache line. Any address is harmless."""
-prefetch_once = Intrinsic("prefetch_once")
-"""The same for a line that is unlikely to be read twice, so that it evicts less."""
 copy_block = Intrinsic("copy_block")
 """``copy_block(target, source)``: copy ``BLOCK`` bytes between two addresses."""
-add_to_block = Intrinsic("add_to_block")
-"""``add_to_block(target, source, value)``: copy four int64, with ``value`` added to each."""
-sign_bits = Intrinsic("sign_bits")
-"""``sign_bits(address)``: the signs of four int32, the first as bit 0."""
 popcount = Intrinsic("popcount")
 """``popcount(value)``: the set bits of an int64."""
 lowest_bit = Intrinsic("lowest_bit")

@@ -45,28 +45,27 @@ def _pointer_to(item: Any) -> Callable[[int], Pointer]:
 
 uint8_at = _pointer_to(types.uint8)
 uint16_at = _pointer_to(types.uint16)
+uint32_at = _pointer_to(types.uint32)
 int16_at = _pointer_to(types.int16)
 int32_at = _pointer_to(types.int32)
 int64_at = _pointer_to(types.int64)
 
 
-def _prefetcher(locality: int) -> Callable[[int], None]:
-    def prefetch(_: Any, address: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            pointer = builder.inttoptr(args[0], cgutils.voidptr_t)
-            kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
-            function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
-            read, data = _INT32(0), _INT32(1)
-            builder.call(function, [pointer, read, _INT32(locality), data])
-            return context.get_dummy_value()
-
-        return types.void(types.int64), generate
-
-    return intrinsic(prefetch)
+def emit_prefetch(builder: Any, address: Any) -> None:
+    pointer = builder.inttoptr(address, cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, _INT32, _INT32, _INT32])
+    read, into_all_caches, data = _INT32(0), _INT32(3), _INT32(1)
+    function = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
+    builder.call(function, [pointer, read, into_all_caches, data])
 
 
-prefetch = _prefetcher(3)
-prefetch_once = _prefetcher(0)
+@intrinsic
+def prefetch(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        emit_prefetch(builder, args[0])
+        return context.get_dummy_value()
+
+    return types.void(types.int64), generate
 
 
 @intrinsic
@@ -77,31 +76,6 @@ def copy_block(_: Any, target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.int64, types.int64), generate
-
-
-@intrinsic
-def add_to_block(_: Any, target: Any, source: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.VectorType(_INT64, 4)
-        to, start = (builder.inttoptr(arg, kind.as_pointer()) for arg in args[:2])
-        values = kind(None)
-        for index in range(4):
-            values = builder.insert_element(values, args[2], _INT32(index))
-        builder.store(builder.add(builder.load(start, align=1), values), to, align=1)
-        return context.get_dummy_value()
-
-    return types.void(types.int64, types.int64, types.int64), generate
-
-
-@intrinsic
-def sign_bits(_: Any, address: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.VectorType(_INT32, 4)
-        values = builder.load(builder.inttoptr(args[0], kind.as_pointer()), align=1)
-        signs = builder.bitcast(builder.icmp_signed("<", values, kind(None)), ir.IntType(4))
-        return builder.zext(signs, _INT64)
-
-    return types.int64(types.int64), generate
 
 
 @intrinsic

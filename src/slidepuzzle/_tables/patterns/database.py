@@ -15,6 +15,7 @@ from slidepuzzle._runtime.memory import remember
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns import layout as lookup
 from slidepuzzle._tables.patterns.lookup import evaluate
+from slidepuzzle._tables.patterns.orders import changes
 from slidepuzzle._tables.patterns.partitions import MAX_CELLS, MAX_GROUP, Group, Partition, sizes
 from slidepuzzle._tables.patterns.pattern import Pattern, orient
 from slidepuzzle._tables.patterns.space import edge_numbers
@@ -98,22 +99,19 @@ def _lookups(geometry: Geometry, group: Group) -> Array:
     """A lookup for each label of a group whose table is loaded."""
     pattern, image = orient(geometry, group)
     space = pattern.space(no_check)
-    cell_map, cell_source, edge_map = remember(
-        ("maps", geometry.rows, geometry.columns, *image),
-        lambda: _maps(geometry, np.array(image, dtype=np.int64)),
-    )
+    cell_map, cell_source, edges = _maps(geometry, image)
     arrays = {
         lookup.STEPS: space.steps,
-        lookup.EDGE_MAP: edge_map,
-        lookup.SHIFTS: space.shifts,
+        lookup.EDGE_MAP: edges,
+        lookup.CHANGES: changes(pattern.size, pattern.columns),
         lookup.BITS: pattern.table(no_check),
         lookup.CELL_MAP: cell_map,
         lookup.CELL_SOURCE: cell_source,
         lookup.PLACEMENTS: space.placements,
     }
     lookups = np.zeros((len(group), lookup.LOOKUP_WORDS), np.int64)
-    for field, array in arrays.items():
-        lookups[:, field] = array.ctypes.data
+    for field, table in arrays.items():
+        lookups[:, field] = table.ctypes.data
     lookups[:, [lookup.PLACEMENT_COUNT, lookup.EDGE_COUNT]] = space.steps.shape
     lookups[:, lookup.ROW_WORDS] = pattern.table(no_check).size // 8 // math.factorial(pattern.size)
     lookups[:, lookup.GOAL] = remember(("goal", pattern), lambda: pattern.goal(space))
@@ -122,8 +120,18 @@ def _lookups(geometry: Geometry, group: Group) -> Array:
     return lookups
 
 
-def _maps(geometry: Geometry, image: Array) -> tuple[Array, Array, Array]:
-    beside = neighbours(geometry.rows, geometry.columns)
-    turned = (beside[image][:, None, :] == image[beside][:, :, None]).argmax(axis=2)
-    edge_map = edge_numbers(geometry.rows, geometry.columns)[image[:, None], turned]
-    return image.astype(np.uint8), image.argsort().astype(np.uint8), np.ascontiguousarray(edge_map)
+def edge_map(geometry: Geometry, group: Group) -> Array:
+    """``[blank, direction]``: that edge in the orientation of the group's table."""
+    return _maps(geometry, orient(geometry, group)[1])[2]
+
+
+def _maps(geometry: Geometry, cells: list[int]) -> tuple[Array, Array, Array]:
+    """A lookup's CELL_MAP, CELL_SOURCE and EDGE_MAP, for a turn that sends each cell to one of these."""
+
+    def make() -> tuple[Array, Array, Array]:
+        beside, image = neighbours(geometry.rows, geometry.columns), np.array(cells, dtype=np.int64)
+        turned = (beside[image][:, None, :] == image[beside][:, :, None]).argmax(axis=2)
+        edge_map = edge_numbers(geometry.rows, geometry.columns)[image[:, None], turned]
+        return image.astype(np.uint8), image.argsort().astype(np.uint8), np.ascontiguousarray(edge_map)
+
+    return remember(("maps", geometry.rows, geometry.columns, *cells), make)

@@ -12,20 +12,13 @@ PLACEMENT_WORDS = 4
 EXIT_EDGES = 63
 BAND_BITS, BAND_ROWS = 3, 19
 
-# A shift only changes a few adjacent digits of the order in factorial base. With a row of ``Space.shifts``,
-# (order * SCALE & FRACTION_MASK) * RANGE >> FRACTION_BITS gives those digits, which index the int32 CHANGES.
-SCALE, RANGE, CHANGES = range(3)
-SHIFT_WORDS = 4
-FRACTION_BITS = 32
-FRACTION_MASK = (1 << FRACTION_BITS) - 1
-
 # A *lookup* leads to one label's table in one partition: a row of int64. The first seven serve a move.
 (
     SLOT,  # the index of the group's state among all of a board's states
     STEPS,  # address of Space.steps
     EDGE_COUNT,
     EDGE_MAP,  # address of uint8[blank * 4 + direction]: that edge in the table's orientation
-    SHIFTS,  # address of Space.shifts
+    CHANGES,  # address of orders.CHANGES
     ROW_WORDS,  # of the table, which has a row for each order
     BITS,  # address of the table: bit 1 of the value of each order and placement
     CELL_MAP,  # address of uint8[cell]: that cell in the table's orientation
@@ -39,4 +32,3 @@ FRACTION_MASK = (1 << FRACTION_BITS) - 1
 LOOKUP_WORDS = 16
 LOOKUP_BYTES = 8 * LOOKUP_WORDS
 NO_SLOT = -1  # in the blank's lookup
-MAX_PARTITIONS = 6  # in the batched kernels, whose nodes have a byte of cost for each

@@ -23,7 +23,9 @@ from slidepuzzle._runtime.jit.intrinsics import (
     prefetch,
     raw,
     uint8_at,
+    uint16_at,
 )
+from slidepuzzle._runtime.jit.lanes import Lanes
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.layout import (
     BAND,
@@ -32,34 +34,29 @@ from slidepuzzle._tables.patterns.layout import (
     BITS,
     CELL_MAP,
     CELL_SOURCE,
-    CHANGES,
     COLUMNS,
     EDGE_COUNT,
     EDGE_MAP,
     EXIT_EDGES,
     EXITS,
-    FRACTION_BITS,
-    FRACTION_MASK,
     GOAL,
     LOOKUP_BYTES,
     MEMBER,
     NO_SLOT,
     NO_STEP,
     OCCUPIED,
+    CHANGES,
     PLACEMENT_COUNT,
     PLACEMENT_WORDS,
     PLACEMENTS,
-    RANGE,
     REGION,
     ROW_WORDS,
-    SCALE,
     SHIFT_BITS,
     SHIFT_MASK,
-    SHIFT_WORDS,
-    SHIFTS,
     SLOT,
     STEPS,
 )
+from slidepuzzle._tables.patterns.orders import change_offset
 
 ORDER_MASK = 0xFFFF
 VALUE_AT = 16
@@ -92,9 +89,7 @@ def step_address(lookup: Pointer, state: int, move: int) -> int:
 
 def stepped(lookup: Pointer, state: int, step: int) -> int:
     """The state after a step, still with its old value."""
-    shift_row = int64_at(lookup[SHIFTS] + 8 * SHIFT_WORDS * (step & SHIFT_MASK))
-    digits = ((state & ORDER_MASK) * shift_row[SCALE] & FRACTION_MASK) * shift_row[RANGE] >> FRACTION_BITS
-    change: int = int32_at(shift_row[CHANGES])[digits]
+    change: int = int32_at(lookup[CHANGES] + change_offset(step & SHIFT_MASK, state & ORDER_MASK))[0]
     return (step >> SHIFT_BITS << PLACEMENT_AT | state & (VALUE_FIELD | ORDER_MASK)) + change
 
 

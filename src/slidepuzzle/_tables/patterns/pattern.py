@@ -19,6 +19,7 @@ from slidepuzzle._runtime.threads import check_abandoned, map_on_threads
 from slidepuzzle._tables import store
 from slidepuzzle._tables.patterns.build_kernel import RUN, Sweep, expand_layer
 from slidepuzzle._tables.patterns.layout import OCCUPIED, REGION
+from slidepuzzle._tables.patterns.orders import shifted_orders
 from slidepuzzle._tables.patterns.partitions import Group, symmetries
 from slidepuzzle._tables.patterns.space import Space, row_bits, space, spread
 
@@ -116,7 +117,8 @@ def start_sweeps(pattern: Pattern, within: Space, threads: int, *, with_table: b
     shape = (-(-placements // 64) * 64, bits // 64)
     seen, *pendings = (np.zeros(shape, np.int64) for _ in range(1 + threads))
     table = np.zeros(shape, np.int64) if with_table else seen  # whose bits are set already
-    due, shifted = np.full(placements, -1, np.int16), within.shifted(pattern.size)
+    due = np.full(placements, -1, np.int16)
+    shifted = np.pad(shifted_orders(pattern.size, pattern.columns), ((0, 0), (0, bits - math.factorial(pattern.size))))
     goal = pattern.goal(within)
     pendings[0][goal, 0], due[goal] = 1, 0
 

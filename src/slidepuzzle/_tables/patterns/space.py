@@ -23,15 +23,9 @@ from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.layout import (
     BAND_BITS,
     BAND_ROWS,
-    CHANGES,
     EXIT_EDGES,
-    FRACTION_BITS,
-    FRACTION_MASK,
     NO_STEP,
-    RANGE,
-    SCALE,
     SHIFT_BITS,
-    SHIFT_WORDS,
 )
 from slidepuzzle._tables.patterns.partitions import MAX_GROUP
 
@@ -44,18 +38,6 @@ class Space:
     """``[placement]``: its band, and bit masks of its tiles, of the blank's region and of the open edges."""
     steps: Array
     """``[placement, edge]``: the next placement and the shift of the order, or ``NO_STEP``."""
-    shifts: Array
-    """``[shift]``: how to find the change of the order in ``changes``. Shift 0 is none."""
-    changes: list[Array]
-
-    def shifted(self, size: int) -> Array:
-        """``[shift, order]``: the next order, in rows that are padded to whole 64-bit words."""
-        orders = np.arange(math.factorial(size), dtype=np.int64)
-        shifted = np.zeros((len(self.shifts), row_bits(size)), np.uint16)
-        for shift, (shift_row, changes) in enumerate(zip(self.shifts, self.changes, strict=True)):
-            digits = (orders * shift_row[SCALE] & FRACTION_MASK) * shift_row[RANGE] >> FRACTION_BITS
-            shifted[shift, : len(orders)] = orders + changes[digits]
-        return shifted
 
 
 def row_bits(size: int) -> int:
@@ -94,7 +76,7 @@ def _build(rows: int, columns: int, size: int, check: Check) -> Space:
     owners, regions = _regions(masks, rows, columns, check)
     occupied = masks[owners]
     steps, exits = _steps(occupied, regions, rows, columns, check)
-    return Space(np.stack([bands[owners], occupied, regions, exits], axis=1), steps, *_shifts(size, columns))
+    return Space(np.stack([bands[owners], occupied, regions, exits], axis=1), steps)
 
 
 def _masks(rows: int, columns: int, size: int) -> tuple[Array, Array]:
@@ -133,10 +115,10 @@ def _steps(occupied: Array, regions: Array, rows: int, columns: int, check: Chec
     beside, numbers = neighbours(rows, columns), edge_numbers(rows, columns)
     steps = np.full((len(occupied), int(numbers.max()) + 1), NO_STEP, np.int32)
     exits = np.zeros(len(occupied), np.int64)
-    rank = np.zeros((rows * columns, len(occupied)), np.uint8)  # the tiles before each cell
-    for cell in range(1, rows * columns):
+    rank = np.zeros((rows * columns, len(occupied)), np.uint8)  # the tiles after each cell
+    for cell in reversed(range(rows * columns - 1)):
         check()
-        rank[cell] = rank[cell - 1] + (occupied >> cell - 1 & 1)
+        rank[cell] = rank[cell + 1] + (occupied >> cell + 1 & 1)
     for near, direction in itertools.product(range(rows * columns), (RIGHT, DOWN)):
         far, edge = int(beside[near, direction]), int(numbers[near, direction])
         if far < 0:
@@ -151,23 +133,3 @@ def _steps(occupied: Array, regions: Array, rows: int, columns: int, check: Chec
         for side in (before, after):
             exits[side] |= 1 << edge if edge < EXIT_EDGES else 0
     return steps, exits
-
-
-def _shifts(size: int, columns: int) -> tuple[Array, list[Array]]:
-    """Shift ``old * MAX_GROUP + new`` moves the tile at place ``old`` of the reading order to ``new``."""
-    shifts = np.zeros((1 << SHIFT_BITS, SHIFT_WORDS), np.int64)
-    changes = [np.zeros(1, np.int32)] * len(shifts)
-    for old, new in itertools.permutations(range(size), 2):
-        first, span = min(old, new), abs(old - new) + 1
-        if span > columns:
-            continue
-        heads = list(itertools.permutations(range(size - first), span))
-        rank = {head: number for number, head in enumerate(heads)}
-        moved = [rank[head[1:] + head[:1] if old < new else head[-1:] + head[:-1]] for head in heads]
-        unit, shift = math.factorial(size - first - span), old * MAX_GROUP + new
-        changes[shift] = (
-            unit * (np.array(moved, dtype=np.int64) - np.arange(len(heads), dtype=np.int64))
-        ).astype(np.int32)
-        shifts[shift, [SCALE, RANGE]] = -(-(1 << FRACTION_BITS) // (unit * len(heads))), len(heads)
-    shifts[:, CHANGES] = [array.ctypes.data for array in changes]
-    return shifts, changes
