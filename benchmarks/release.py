@@ -1,4 +1,5 @@
-"""This checkout beside the last release, taking turns. Each row's target is a ratio of 1 or more.
+"""This checkout beside the last release, taking turns. Each row's target is a ratio of 1 or more; that of
+`solve_many` on 4x4 is 1.3, and that of proofs on 5x5 with two threads 1.5.
 
 python benchmarks/release.py [--commit COMMIT] [--rounds N] [WORD ...]     the rows that have one of the words
 """
@@ -26,6 +27,7 @@ def randoms(shape, seeds):
 def costs(solutions):
     return [solution.cost for solution in solutions]
 
+SOME_SECONDS = [210, 217, 220, 222, 226, 229]  # the first seeds from 200 on that take 0.2.0 from 2 to 10 s
 logging.disable()
 exec(sys.argv[1])
 work, seconds = compile(sys.argv[2], "work", "eval"), []
@@ -51,14 +53,19 @@ ROWS = [
         "costs(sp.solve(each, threads=1) for each in b)",
     ),
     (
-        "2,000 of 4x4, `solve_many`",
-        "sp.prepare(4, tables='large'); b = randoms(4, range(2000))",
+        "500 of 4x4, `solve_many`",
+        "sp.prepare(4, tables='large'); b = randoms(4, range(500))",
         "costs(sp.solve_many(b, threads=1))",
     ),
     (
-        "two of 5x5, proven on two threads",
-        "sp.prepare(5); b = randoms(5, [210, 207])",
-        "costs(sp.solve(each, optimal=True) for each in b)",
+        "six of 5x5, proven on two threads",
+        "sp.prepare(5); b = randoms(5, SOME_SECONDS)",
+        "costs(sp.solve(each, optimal=True, threads=2) for each in b)",
+    ),
+    (
+        "the same six of 5x5 on one thread",
+        "sp.prepare(5); b = randoms(5, SOME_SECONDS)",
+        "costs(sp.solve(each, optimal=True, threads=1) for each in b)",
     ),
     ("Manhattan IDA\\*", KORF, "costs(sp.ida_star(b, heuristic=heuristics.manhattan, threads=1) for b in k)"),
     ("Manhattan A\\*", KORF, "costs(sp.a_star(b, heuristic=heuristics.manhattan) for b in k[2:])"),
@@ -134,6 +141,7 @@ PROCESSES = [
     ("a whole process, 3x3", "sp.solve(sp.Board.random(3, rng=0))", True),
     ("a whole process, 4x4", "sp.solve(sp.Board.random(4, rng=0))", True),
     ("first launch, 4x4", "sp.solve(sp.Board.random(4, rng=0))", False),
+    ("first launch, 5,000 of 4x4", "sp.solve_many([sp.Board.random(4, rng=n) for n in range(5000)])", False),
     ("first launch, 5x5", "sp.solve(sp.Board.random(5, rng=0))", False),
     ("first launch, a first hint", "sp.games.Fifteen.shuffled(4, rng=1).hint()", False),
 ]

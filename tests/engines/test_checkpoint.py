@@ -41,7 +41,7 @@ def test_a_search_that_is_stopped_again_and_again_ends_optimal_and_repeats_littl
     while solution is None:
         try:
             solution = fakes.solve(
-                HARD, tuning=fakes.SPLIT_EARLY, checkpoint=path, threads=2, node_limit=whole // 2
+                HARD, tuning=fakes.SPLIT_EARLY, checkpoint=path, threads=2, node_limit=whole // 6
             )
         except sp.SearchLimitError:
             stops += 1

@@ -58,8 +58,9 @@ def test_a_frozen_application_starts_no_process(tmp_path):
     import subprocess, sys
     sys.frozen, subprocess.Popen.__init__ = True, lambda *_, **__: print("started")
     from slidepuzzle._runtime import worker
-    from slidepuzzle._engines.proof.tree import OPENING
-    worker.request(OPENING).wait()
+    from slidepuzzle._engines.proof.tree import OPENING, ROOTS
+    for need in (OPENING, ROOTS):
+        worker.request(need).wait()
     """
     assert processes.run(code, SLIDEPUZZLE_CACHE_DIR=tmp_path) == ""
     assert list(tmp_path.glob("kernels/search_opening-*.kernel"))

@@ -13,11 +13,13 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
+import slidepuzzle as sp
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime import storage
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._tables import store
 from slidepuzzle._tables.automaton import automaton
+from slidepuzzle._tables.patterns import ladders
 from slidepuzzle._tables.patterns.pattern import orient
 from slidepuzzle.cli import main
 
@@ -168,3 +170,18 @@ def test_storing_drops_what_no_install_has_used_for_long_and_keeps_to_a_size(tmp
     storage.write_container(tmp_path / "tables/new.table", "key", np.zeros(1, np.uint8))
     left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*")}
     assert left == {*days_idle, "tables/new.table"}
+
+
+@pytest.mark.parametrize(
+    ("probe", "words"),
+    [("tiers.free_memory", "MB of memory, and 50 MB are free"), ("store.free_bytes", "50 MB free")],
+)
+def test_large_tables_are_refused_at_once_and_never_built_unasked_without_room(
+    cache, monkeypatch, probe, words
+):
+    monkeypatch.setattr(f"slidepuzzle._tables.{probe}", lambda: 50_000_000)
+    with pytest.raises(sp.InvalidOptionError, match=f"the large tables need .*{words}"):
+        sp.prepare((4, 5), tables="large")
+    assert stamps(cache) == {}
+    default, large = ladders.for_proofs(Geometry(4, 4, 5))
+    assert (default.is_allowed(), large.is_allowed()) == (True, False)

@@ -18,6 +18,7 @@ from slidepuzzle._tables.exact import exact_table
 from slidepuzzle._tables.patterns import ladders, partitions
 from slidepuzzle._tables.patterns.database import load_database, patterns_of
 from slidepuzzle._tables.patterns.lookup import evaluate
+from slidepuzzle._tables.patterns.orders import shifted_orders
 from slidepuzzle._tables.patterns.pattern import Pattern, search
 from slidepuzzle._tables.patterns.space import space
 from slidepuzzle._tables.tiers import named
@@ -145,3 +146,15 @@ def test_a_table_too_large_to_build_is_refused_at_once():
 def test_a_pattern_database_built_by_two_threads_is_the_same():
     pattern = Pattern(3, 4, 0b111111, 0b111111000000)
     assert np.array_equal(search(pattern, no_check, 2), search(pattern, no_check, 1))
+
+
+@pytest.mark.parametrize(("size", "columns"), [(1, 2), (3, 8), (6, 5), (8, 4), (8, 8)])
+def test_a_shift_gives_the_rank_of_the_shifted_permutation(size, columns):
+    orders = np.array(list(itertools.permutations(range(size))))
+    weights, table = size ** np.arange(size, dtype=np.int64)[::-1], shifted_orders(size, columns)
+    for old, new in itertools.product(range(size), repeat=2):
+        if abs(old - new) < columns:
+            places = list(range(size))
+            places.insert(size - 1 - new, places.pop(size - 1 - old))
+            ranks = np.searchsorted(orders @ weights, orders[:, places] @ weights)
+            assert np.array_equal(table[old * 8 + new], ranks)

@@ -43,6 +43,8 @@ class Run:
 
     waits = True
     """Whether it compiles and builds what is missing. If not, it uses only what it ``has``."""
+    seconds_ahead = 0.0
+    """What the caller expects its further searches of this kind to take. It earns stronger tables."""
     checkpoint: Any = None
     """An open ``Checkpoint``, for the engines that take one."""
     _until: Callable[[], bool] | None = None

@@ -18,7 +18,7 @@ class Tuning(NamedTuple):
     sampling_share: float = 0.008
     """Of an iteration, for each round of the choice of a strategy."""
     largest_sample: int = 4000
-    beam_shares: tuple[float, float] = (0.025, 0.06)
+    beam_shares: tuple[float, float] = (0.06, 0.15)
     """Of an iteration's time, for one beam: if it may be the last, and if larger ones are likely."""
     beam_widths: tuple[int, ...] = (120, 360, 1000, 3000, 9000, 27_000, 80_000, 250_000, 300_000, 300_000)
     """Two of the widest take up to 300 MB."""

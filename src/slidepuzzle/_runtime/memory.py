@@ -14,7 +14,6 @@ from slidepuzzle._runtime.options import as_number
 from slidepuzzle._runtime.threads import POLL_SECONDS
 
 T = TypeVar("T")
-_ASSUMED_MEMORY = 4 << 30
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -52,10 +51,21 @@ def as_memory_limit(memory_limit: float | None) -> int:
 
 def default_memory_limit() -> int:
     """Half of the memory of this machine, or of this container."""
-    sizes = []
-    with contextlib.suppress(AttributeError, ValueError, OSError):
-        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+    import psutil
+
+    return _within_container(psutil.virtual_memory().total) // 2
+
+
+def free_memory() -> int:
+    """The bytes that this process can still take without swapping."""
+    import psutil
+
+    memory, own = psutil.virtual_memory(), psutil.Process().memory_info().rss
+    return _within_container(memory.available + own) - int(own)
+
+
+def _within_container(size: int) -> int:
     for path in _CONTAINER_LIMITS:
         with contextlib.suppress(ValueError, OSError):
-            sizes.append(int(Path(path).read_text("ascii")))
-    return min(sizes, default=_ASSUMED_MEMORY) // 2
+            size = min(size, int(Path(path).read_text("ascii")))
+    return size

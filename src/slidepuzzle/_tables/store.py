@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -33,6 +34,12 @@ def path_of(name: str) -> Path:
 
 def on_disk(name: str) -> bool:
     return os.path.isfile(path_of(name))
+
+
+def free_bytes() -> int:
+    """On the disk of the folder, which may not exist yet."""
+    path = folder().absolute()
+    return shutil.disk_usage(next(filter(os.path.exists, (path, *path.parents)), ".")).free
 
 
 def fetch(

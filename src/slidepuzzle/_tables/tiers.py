@@ -9,11 +9,12 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime.checks import Check, share
-from slidepuzzle._runtime.memory import in_memory, remember
+from slidepuzzle._runtime.memory import free_memory, in_memory, remember
 from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle._tables import store
 
 _UNASKED_BYTES = 256e6
+_COPIES_TO_BUILD = 4  # of a table, at the peak of its build
 
 
 class Table(Protocol):
@@ -72,7 +73,19 @@ class Tier(Generic[AnyLayout]):
     def is_allowed(self) -> bool:
         """Whether it may be built unasked, or has been built already."""
         is_small = sum(table.table_bytes for table in self.tables) <= _UNASKED_BYTES
-        return (is_small and not self.by_request) or self.is_on_disk()
+        return ((is_small and not self.by_request) or self.is_on_disk()) and not self.shortage()
+
+    def shortage(self) -> str | None:
+        """What this machine lacks for it, in words."""
+        absent = [table for table in self.tables if not in_memory(table.name)]
+        new = [table.table_bytes for table in absent if not store.on_disk(table.name)]
+        memory = sum(table.table_bytes for table in absent) + _COPIES_TO_BUILD * max(new, default=0)
+        if memory > _UNASKED_BYTES and memory > (free := free_memory()):
+            return f"{memory / 1e6:,.0f} MB of memory, and {free / 1e6:,.0f} MB are free"
+        if self.name == "large" and sum(new) > (free := store.free_bytes()):
+            where = f"{store.folder()}, which has {free / 1e6:,.0f} MB free (SLIDEPUZZLE_CACHE_DIR moves it)"
+            return f"{sum(new) / 1e6:,.0f} MB in {where}"
+        return None
 
 
 Ladder: TypeAlias = tuple[Tier[AnyLayout], ...]

@@ -56,6 +56,8 @@ class _Chunk(NamedTuple):
     boards: Sequence[Face[Any]]
     engine: Engine | None
     """The one that takes them at one go, if any does."""
+    ahead: int
+    """The boards like these, from the first of them on."""
 
 
 def solve_batch(
@@ -72,6 +74,7 @@ def solve_batch(
     cores = as_threads(options.threads)
     each = (cores if options.threads else 1) if executor else max(1, cores // max(len(boards), 1))
     options = options._replace(threads=each)
+    paces: dict[object, float] = {}  # seconds a board, for each geometry
     progress = reporter.note if reporter.callback else None
 
     def finish(index: int, outcome: Outcome) -> None:
@@ -82,7 +85,11 @@ def solve_batch(
             reporter.finish(0)
 
     def solve_chunk(chunk: _Chunk) -> None:
-        found = _solve_together(chunk, options, progress) if len(chunk.boards) > 1 else [None]
+        found: list[Solution | None] = [None]
+        if len(chunk.boards) > 1:
+            kind = _geometry_of(chunk.boards[0])
+            found = _solve_together(chunk, options, progress, paces.get(kind, 0.0) * chunk.ahead)
+            paces[kind] = sum(each.stats.seconds for each in found if each) / len(found)
         for index, (board, solution) in enumerate(zip(chunk.boards, found, strict=True), chunk.first):
             finish(index, _solve_task((board, options), progress) if solution is None else solution)
 
@@ -113,7 +120,7 @@ def _chunks(boards: Sequence[Face[Any]], size: int, options: Options) -> Iterato
             engine = None
         count = 1 if engine is None else _LOOKUPS_A_CHUNK if engine.is_lookup else max(size, 1)
         for start in range(0, len(alike), count):
-            yield _Chunk(first + start, alike[start : start + count], engine)
+            yield _Chunk(first + start, alike[start : start + count], engine, len(alike) - start)
         first += len(alike)
 
 
@@ -123,7 +130,7 @@ def _geometry_of(board: Face[Any]) -> object:
 
 
 def _solve_together(
-    chunk: _Chunk, options: Options, progress: ProgressCallback | None
+    chunk: _Chunk, options: Options, progress: ProgressCallback | None, seconds_ahead: float
 ) -> list[Solution | None]:
     """The time is shared out by nodes."""
     assert chunk.engine is not None
@@ -131,6 +138,7 @@ def _solve_together(
     problems = [board._problem for board in chunk.boards]
     compile_side_by_side(chunk.engine.needs(problems[0]))
     run = Run(problems[0].counting(as_metric(options.metric)), progress=progress, is_checked=True)
+    run.seconds_ahead = seconds_ahead
     found = chunk.engine.run_many(run, problems)
     each = run.stats().seconds / (run.generated + len(problems))
     run.check()

@@ -15,6 +15,7 @@ from slidepuzzle._model.metrics import MetricName, as_metric
 from slidepuzzle._runtime.checks import share
 from slidepuzzle._runtime.jit.compiler import Kernels, compile_side_by_side
 from slidepuzzle._runtime.options import as_choice, as_threads
+from slidepuzzle._tables.tiers import Tier
 from slidepuzzle.board import Board, BoardLike
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.progress import Progress, ProgressCallback
@@ -38,6 +39,7 @@ def prepare(
     :param shape: a side or (rows, columns); or a board or a puzzle, for others like it.
     :param tables: ``"large"`` takes stronger tables that cost more time and memory, such as 7-8 on 4x4.
     :param metric: the one that the calls will count. Each has its own tables.
+    :raises InvalidOptionError: before any work, if memory or disk is too short for the large tables.
     """
     as_choice("tables", tables, ("default", "large"))
     if isinstance(shape, Face) and goal is not None:
@@ -48,6 +50,9 @@ def prepare(
         for engine, _ in accepting(problem)
         for need in (engine.prepares(problem, tables) if engine.prepares else engine.needs(problem))
     )
+    for need in needs:
+        if tables == "large" and isinstance(need, Tier) and (shortage := need.shortage()):
+            raise InvalidOptionError(f"the large tables need {shortage}; the default ones need less")
     kernels = [need for need in needs if isinstance(need, Kernels)]
     run = Run(problem.at(problem.goal.tiles) if problem.is_textbook else problem, progress=progress)
     with run.reporter, run.loading() as check:

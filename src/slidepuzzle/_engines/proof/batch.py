@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import numpy as np
 
 from slidepuzzle._engines.proof.batch_kernel import MAX_GROUPS, ROW_BYTES
@@ -28,7 +26,12 @@ def make_batch(database: Database, automaton: Array, rows: Array, columns: Array
     routes, facts = remember(("routes", database), lambda: _routes_and_facts(database))
     return Batch(
         database.lookups,
-        *(array.ctypes.data for array in (routes, facts, ahead, CHANGES, rows, columns)),
+        routes=routes.ctypes.data,
+        groups=facts.ctypes.data,
+        automaton=ahead.ctypes.data,
+        changes=CHANGES.ctypes.data,
+        rows=rows.ctypes.data,
+        columns=columns.ctypes.data,
         cells=height * width,
         row_bytes=max(_round_up(states_at + 8 * database.slots, BLOCK), LEAST_ROW_BYTES),
         states_at=states_at,

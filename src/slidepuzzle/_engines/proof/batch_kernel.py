@@ -3,9 +3,9 @@
 A search calls ``list_moves``, ``keep_within_threshold`` and ``write_children``. Counts are in bytes of a
 column, and are called ``end``.
 
-With its loads prefetched, the kernel is bound by the number of its instructions. A gather takes two for each
-lane, and any other operation one for all of them. So a pass gathers through a column that the pass before it
-wrote, which spares taking a vector apart; and a large table is prefetched a pass ahead.
+A gather takes two instructions for each lane, and any other operation one for all of them. So a pass gathers
+through a column that the pass before it wrote, which spares taking a vector apart. A large table is
+prefetched a pass ahead.
 """
 
 from __future__ import annotations
@@ -33,7 +33,14 @@ from slidepuzzle._engines.proof.nodes_kernel import (
     word_at,
     word_of,
 )
-from slidepuzzle._runtime.jit.intrinsics import address_of, int64_at, popcount, uint8_at, uint32_at
+from slidepuzzle._runtime.jit.intrinsics import (
+    address_of,
+    int64_at,
+    lowest_bit,
+    popcount,
+    uint8_at,
+    uint32_at,
+)
 from slidepuzzle._runtime.jit.lanes import (
     LANES,
     MOST_LANES,
@@ -55,15 +62,16 @@ from slidepuzzle._tables.patterns.layout import SHIFT_BITS, SHIFT_MASK
 from slidepuzzle._tables.patterns.lookup import ORDER_MASK, VALUE_AT, revalued
 from slidepuzzle._tables.patterns.orders import change_offsets
 
-# Columns of ``Batch.columns``. CANDIDATES and CHILDREN are lists. Those that are still within the threshold
+# Columns of ``Batch.columns``. The first three are lists. The candidates that are still within the threshold
 # are KEPT, each with its SLACK, its TRAIL, and for each partition so far a group's new state, in two columns
 # from STATES. The search fills ROWS with the children's offsets. The rest are each pass's own.
 #     route  | the edge in the group's table: 8 bits | the group: 8 |
 #     trail  | its place among the candidates: 10 bits | label: 6 | its route in the second partition |
 #     state  | the group: 6 bits | value: 10 | order: 16 |  and  | placement |
-CANDIDATES, CHILDREN, KEPT, SLACK, TRAIL, ROWS, ROUTE, WANTED, FIRST, SECOND = range(0, 10 * COLUMN, COLUMN)
-WIDE, OTHER_WIDE, STATES = range(10 * COLUMN, 16 * COLUMN, 2 * COLUMN)
-COLUMNS_BYTES = APART + CHILDREN + COLUMN
+CANDIDATES, CHILDREN, ROOTS, KEPT, SLACK, TRAIL, ROWS = range(0, 7 * COLUMN, COLUMN)
+ROUTE, WANTED, FIRST, SECOND = range(7 * COLUMN, 11 * COLUMN, COLUMN)
+WIDE, OTHER_WIDE, STATES = range(11 * COLUMN, 17 * COLUMN, 2 * COLUMN)
+COLUMNS_BYTES = APART + ROOTS + COLUMN
 LABEL_AT, PLACE_AT, GROUP_AT = 16, 22, 26
 MAX_PLACES = 1 << 32 - PLACE_AT
 # The facts in ``Batch.groups``: the halves of two addresses, and the length of a row of the table.
@@ -90,13 +98,21 @@ def append(out: int, word: Lanes, slack: Lanes, keep: int) -> int:
 
 
 def list_moves(batch: Batch, first: int, end: int, out: int) -> int:
-    """Append the candidates of some nodes to a list, and return its new end. All three are addresses."""
+    """Append the candidates of some nodes to a list, and return its new end. All three are addresses.
+
+    A node takes four lanes, so the order is the same for vectors of any width.
+    """
     numbers = load(address_of(NUMBERS))
     parent, direction = numbers >> 2, numbers & 3
     move = (cell_change(batch, direction) << CELL_AT) + (direction << DIRECTION_AT)
     for at in range(first, end, VECTOR // 4):
         node, slack = permute(load(at), parent), permute(load(at + APART), parent)
-        out = append(out, (node & ~ALLOWED_MASK) + move, slack, signs(node << 31 - direction) & live_lanes(4 * at, 4 * end))
+        out = append(
+            out,
+            (node & ~ALLOWED_MASK) + move,
+            slack,
+            signs(node << 31 - direction) & live_lanes(4 * at, 4 * end),
+        )
     return out
 
 
@@ -114,9 +130,7 @@ def find_routes(batch: Batch, first: int, end: int) -> None:
         store(at + WANTED, row_of(load(at + CANDIDATES)) + cell_of(load(at + CANDIDATES)))
     for at in range(first, end, VECTOR):
         label = gather(batch.rows + LABELS_AT, at + WANTED) & 0xFF
-        store(
-            at + WANTED, label * (16 * batch.cells) + (load(at + CANDIDATES) & (1 << ROW_AT) - 1)
-        )
+        store(at + WANTED, label * (16 * batch.cells) + (load(at + CANDIDATES) & (1 << ROW_AT) - 1))
         store(at + TRAIL, label << LABEL_AT)
     places = load(address_of(NUMBERS)) << PLACE_AT
     for at in range(first, end, VECTOR):
@@ -226,10 +240,11 @@ def write_children(batch: Batch, end: int) -> None:
 
 
 def goals_among(batch: Batch, first: int, end: int, threshold: int) -> int:
-    """After ``write_children``: the place in a column of the first goal from ``first`` on, or else ``end``."""
+    """The place of the first goal among the CHILDREN from ``first`` on, or else ``end``."""
     for at in range(first, end, VECTOR):
         slack = load(column(batch, CHILDREN) + APART + at)
         goals = signs(threshold - 1 - depth_of(slack) - ((slack & 0xFF) << 1)) & live_lanes(at, end)
         if goals:
-            return at + 4 * popcount(goals - 1 & ~goals)
+            place: int = lowest_bit(goals)
+            return at + 4 * place
     return end

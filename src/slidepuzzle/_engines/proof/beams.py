@@ -20,7 +20,7 @@ from slidepuzzle._tables.patterns.database import load_database
 
 # These numbers are choices. A solution that a beam finds spares about half of an iteration.
 _SHARE_OF_A_RUN = 0.4  # for one beam, where a checkpoint joins runs
-_NODES_A_BEAM_NODE = 4.0  # in time
+_NODES_A_BEAM_NODE = 10.0  # in time
 _DISTANCE_WEIGHTS = (1.0, 0.9, 1.1)
 
 

@@ -26,10 +26,8 @@ from numpy import int64
 from slidepuzzle._runtime.jit.intrinsics import (
     BLOCK,
     BLOCK_BITS,
-    address_of,
     copy_block,
     int64_at,
-    raw,
     uint32_at,
 )
 from slidepuzzle._runtime.jit.lanes import MOST_LANES, Lanes
@@ -93,7 +91,8 @@ def cell_change(batch: Batch, direction: Lanes) -> Lanes:
 
 
 def word_at(address: int) -> int:
-    return int64(uint32_at(address)[0])
+    word: int = uint32_at(address)[0] + int64(0)
+    return word
 
 
 def depth_of(slack: Lanes) -> Lanes:
@@ -138,7 +137,7 @@ def value_in(batch: Batch, row: int, partition: int) -> int:
 
 
 def write_node(batch: Batch, at: int, row: int, blank: int, depth: int, threshold: int) -> int:
-    """Put the node of such a row into a list. Return its value in the first partition, or -1 if it is over."""
+    """List the node of such a row. Return its value in the first partition, or -1 if it is over."""
     first, second, left = value_in(batch, row, 0), value_in(batch, row, 1), threshold - depth
     uint32_at(at)[0] = word_of(row) | blank << CELL_AT | allowed_in(batch, state_of(batch, row))
     uint32_at(at + APART)[0] = depth << DEPTH_AT | left - second >> 1 << 8 | left - first >> 1

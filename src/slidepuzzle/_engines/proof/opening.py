@@ -9,7 +9,7 @@ import numpy as np
 
 from slidepuzzle._engines.engine import Proven
 from slidepuzzle._engines.proof.opening_kernel import FULL
-from slidepuzzle._engines.proof.tree import OPENING, Tree, borrow
+from slidepuzzle._engines.proof.tree import OPENING, ROOTS, Tree, borrow
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.checks import no_check
@@ -23,7 +23,7 @@ from slidepuzzle._tables.tiers import Tier, at_hand, named
 
 
 def needs(problem: Problem) -> list[Need]:
-    return [OPENING, at_hand(ladders.for_proofs(problem.goal.frame.geometry))]
+    return [OPENING, ROOTS, at_hand(ladders.for_proofs(problem.goal.frame.geometry))]
 
 
 def prepares(problem: Problem, tables: str) -> list[Need]:
@@ -31,7 +31,7 @@ def prepares(problem: Problem, tables: str) -> list[Need]:
     if problem.tiles.size > MAX_DEFAULT_CELLS:
         return []
     tier = named(ladders.for_proofs(problem.goal.frame.geometry), tables)
-    return [OPENING, ladders.with_inverses(tier), tier]
+    return [OPENING, ROOTS, ladders.with_inverses(tier), tier]
 
 
 def search(run: Run) -> None:
@@ -80,7 +80,7 @@ def search_many(run: Run, problems: Sequence[Problem]) -> list[Proven | None]:
 def opened(run: Run, labels: Array, *, every_move: bool = False) -> Iterator[tuple[Tree, Array]]:
     """Search the openings of up to ``MAX_BOARDS`` rows of labels. Give the tree, and their results in it."""
     ladder = ladders.for_proofs(run.frame.geometry)
-    tables, began = load(run, run.tables.for_proof(ladder, 0, run.time_left)), run.elapsed
+    tables, began = load(run, run.tables.for_proof(ladder, run.seconds_ahead, run.time_left)), run.elapsed
     with borrow(*tables) as tree:
         results = tree.open_each(labels, run.tuning.opening_nodes, run, run.check, every_move=every_move)
         run.tables.record(ladder, run.elapsed - began)

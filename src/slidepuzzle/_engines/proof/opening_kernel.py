@@ -25,6 +25,7 @@ from slidepuzzle._engines.proof.batch_kernel import (
     KEPT,
     MAX_PLACES,
     PLACE_AT,
+    ROOTS,
     ROWS,
     TRAIL,
     append,
@@ -38,7 +39,6 @@ from slidepuzzle._engines.proof.batch_kernel import (
 from slidepuzzle._engines.proof.nodes_kernel import (
     ALLOWED_MASK,
     APART,
-    LABELS_AT,
     ROW_AT,
     TAG_AT,
     Batch,
@@ -50,25 +50,18 @@ from slidepuzzle._engines.proof.nodes_kernel import (
     row_of,
     set_link,
     state_of,
-    value_in,
     word_at,
-    write_node,
 )
 from slidepuzzle._runtime.jit.compiler import kernel
 from slidepuzzle._runtime.jit.intrinsics import (
     BLOCK_BITS,
-    address_of,
-    int32_at,
     int64_at,
     prefetch,
-    raw,
     uint8_at,
     uint32_at,
 )
 from slidepuzzle._runtime.jit.lanes import VECTOR, load, signs
 from slidepuzzle._runtime.options import Array
-from slidepuzzle._tables.patterns.layout import NO_SLOT, SLOT
-from slidepuzzle._tables.patterns.lookup import locate, lookup_of
 
 FLIGHT = np.dtype(
     [
@@ -76,8 +69,8 @@ FLIGHT = np.dtype(
         for name in (
             "board",  # its index, or IDLE
             "threshold",
-            "root",  # the offset of the first of its rows
-            "nodes",  # in the rows after that
+            "rows",  # the offset of the row before its first
+            "nodes",  # in those rows
             "room",  # the nodes at which it gives up
             "stack",  # the address of the list of its candidates, deepest last
             "top",  # and of their end
@@ -104,36 +97,28 @@ GROWTH = 5  # each threshold multiplies the nodes by more than this
 
 class Arena(NamedTuple):
     flights: Array  # FLIGHT[FLIGHTS]
-    ranks: Array  # int64[MAX_DEPTH]: scratch
-    paths: Array  # uint8[MAX_BOARDS, MAX_DEPTH]: the solutions
     results: Array  # RESULT[MAX_BOARDS]
-    counters: Array  # int64[COUNTERS]
+    thresholds: int  # address of int64[MAX_BOARDS]: the first of each board
+    paths: int  # of uint8[MAX_BOARDS, MAX_DEPTH]: the solutions
+    ranks: int  # of int64[MAX_DEPTH]: scratch
+    counters: int  # of int64[COUNTERS]
 
 
 class Job(NamedTuple):
-    boards: Array  # int32[boards, cells]: their labels
+    boards: int  # how many ROOTS
     flights: int
     room: int  # the nodes that each board may keep, roughly
     every_move: bool  # whether to find the optimal first moves, and no path
 
 
 def take_off(batch: Batch, arena: Arena, job: Job, flight: Any) -> None:
-    """Write the next board's root, and list its moves."""
-    flight.board = raw(arena.counters)[STARTED]
-    raw(arena.counters)[STARTED] += 1
-    labels = int32_at(address_of(job.boards) + 4 * flight.board * job.boards.shape[1])
-    root, node, blank = batch.rows + flight.root, column(batch, CHILDREN), 0
-    for cell in range(job.boards.shape[1]):
-        uint8_at(root + LABELS_AT)[cell] = labels[cell]
-        if lookup_of(batch.lookups, 0, labels[cell])[SLOT] == NO_SLOT:
-            blank = cell
-    locate(batch.lookups, labels, int64_at(root + batch.states_at))
-    threshold = max(value_in(batch, flight.root, 0), value_in(batch, flight.root, 1))
-    set_link(batch, flight.root, 0, blank)
-    write_node(batch, node, flight.root, blank, 0, threshold)
+    """List the moves of the next board."""
+    flight.board = int64_at(arena.counters)[STARTED]
+    int64_at(arena.counters)[STARTED] += 1
+    node = column(batch, ROOTS) + 4 * flight.board
     flight.top = list_moves(batch, node, node + 4, flight.stack)
-    flight.threshold, flight.goal, flight.refused_end = threshold, 0, flight.refused
-    flight.nodes, flight.room = 0, job.room
+    flight.threshold, flight.refused_end = int64_at(arena.thresholds)[flight.board], flight.refused
+    flight.nodes, flight.room, flight.goal = 0, job.room, 0
     for at in range(flight.stack, flight.top * job.every_move, 4):
         uint32_at(at + APART)[0] = word_at(at + APART) | 1 << TAG_AT + direction_of(word_at(at))
     result = arena.results[flight.board]
@@ -142,7 +127,7 @@ def take_off(batch: Batch, arena: Arena, job: Job, flight: Any) -> None:
 
 def raise_threshold(arena: Arena, flight: Any) -> None:
     """Sort the refused moves by depth onto the stack, with one more slack in each partition."""
-    ranks = raw(arena.ranks)
+    ranks = int64_at(arena.ranks)
     flight.threshold += 2
     for depth in range(flight.threshold + 1):
         ranks[depth] = 0
@@ -163,13 +148,13 @@ def land(batch: Batch, arena: Arena, flight: Any, length: int) -> None:
     result.length, result.expanded = length, flight.nodes
     for depth in range(length - 1 if row else -1, -1, -1):
         link = link_of(batch, row)
-        raw(arena.paths)[flight.board * MAX_DEPTH + depth], row = link & 3, link >> 2 << BLOCK_BITS
+        uint8_at(arena.paths)[flight.board * MAX_DEPTH + depth], row = link & 3, link >> 2 << BLOCK_BITS
     flight.board = IDLE
 
 
 def steer(batch: Batch, arena: Arena, job: Job, flight: Any) -> None:
     """Land, take off and raise thresholds, until it has candidates or there is no board left."""
-    while flight.board != IDLE or raw(arena.counters)[STARTED] < len(job.boards):
+    while flight.board != IDLE or int64_at(arena.counters)[STARTED] < job.boards:
         if flight.board == IDLE:
             take_off(batch, arena, job, flight)
         is_exhausted = flight.top == flight.stack
@@ -205,8 +190,8 @@ def place_children(batch: Batch, flight: Any, first: int, end: int, at: int, kep
     while at < kept and word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2 < end:
         uint8_at(candidates)[word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2] |= 1
         nodes += 1
-        uint32_at(column(batch, ROWS) + at)[0] = flight.root + nodes * batch.row_bytes
-        prefetch(batch.rows + flight.root + (nodes + NARROWEST) * batch.row_bytes)
+        uint32_at(column(batch, ROWS) + at)[0] = flight.rows + nodes * batch.row_bytes
+        prefetch(batch.rows + flight.rows + (nodes + NARROWEST) * batch.row_bytes)
         at += 4
     for each in range(candidates + first, candidates + end, VECTOR):
         keep = ~signs(load(each) << 31) & live_lanes(each, candidates + end)
@@ -243,16 +228,16 @@ def adopt_children(batch: Batch, arena: Arena, job: Job, flight: Any, first: int
         branch_off(batch, first, end)
     flight.top = list_moves(batch, children + first, children + end, top)
     result.generated += flight.top - top >> 2
-    raw(arena.counters)[GENERATED] += flight.top - top >> 2
+    int64_at(arena.counters)[GENERATED] += flight.top - top >> 2
 
 
 @kernel
 def search_opening(batch: Batch, arena: Arena, job: Job, effort: int) -> int:
     """Go on for up to ``effort`` expansions, and return the number of boards that are still in flight.
 
-    To start a job, set STARTED to 0, and give each flight its rows and lists, and the board IDLE.
+    To start a job, ``write_roots``, set STARTED to 0, and give each flight rows, lists and the board IDLE.
     """
-    counters, flights, candidates = raw(arena.counters), arena.flights, column(batch, CANDIDATES)
+    counters, flights, candidates = int64_at(arena.counters), arena.flights, column(batch, CANDIDATES)
     counters[EXPANDED] = counters[GENERATED] = 0
     while True:
         end = flying = 0

@@ -23,7 +23,7 @@ from slidepuzzle._tables.patterns.ladders import Partitions, for_proofs
 from slidepuzzle._tables.patterns.partitions import Partition
 from slidepuzzle._tables.tiers import Tier
 
-SECONDS_A_NODE = 60e-9
+SECONDS_A_NODE = 25e-9
 _SMALLEST_SAMPLE, _USUAL_SAMPLE = 40, 300
 _CHOOSE_ABOVE_NODES = 4_000_000
 _SURVIVORS = 4  # one strategy in so many goes on to the next round

@@ -66,8 +66,8 @@ def replay(batch: Batch, at: int, row: int, paths: Array, number: int, threshold
     blank = state = state_of(batch, 0)
     depth = 0
     while depth < paths.shape[1] and raw(paths)[path + depth] != END:
-        direction = int64(raw(paths)[path + depth])
-        onward = int64(uint32_at(batch.automaton)[state * 4 + direction])
+        direction = raw(paths)[path + depth] + int64(0)
+        onward = word_at(batch.automaton + 4 * (state * 4 + direction))
         if not onward:
             return -1
         cell = blank + cell_change(batch, direction)

@@ -18,8 +18,8 @@ from slidepuzzle._engines.proof.batch import make_batch
 from slidepuzzle._engines.proof.batch_kernel import COLUMNS_BYTES
 from slidepuzzle._engines.proof.nodes_kernel import (
     APART,
-    ROWS_BYTES,
     MAX_CANDIDATES,
+    ROWS_BYTES,
     direction_of,
     row_of,
 )
@@ -31,6 +31,7 @@ from slidepuzzle._engines.proof.opening_kernel import (
     Job,
     search_opening,
 )
+from slidepuzzle._engines.proof.roots_kernel import write_roots
 from slidepuzzle._engines.proof.subtrees_kernel import Pool, search_subtrees
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._model.directions import END
@@ -40,7 +41,7 @@ from slidepuzzle._runtime.jit.intrinsics import BLOCK
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
 
-SLICE = 200_000
+SLICE = 400_000
 _IDLE_AT_MOST = 4
 _NO_AUTOMATON = np.zeros(0, np.int32)
 
@@ -71,7 +72,7 @@ class Tree:
     def __init__(self, database: Database, automaton: Array, memory: _Memory) -> None:
         self.database, self.automaton, self._memory, self._arena = database, automaton, memory, memory.arena
         self._batch = make_batch(database, automaton, memory.rows, memory.columns)
-        self._rows = ROWS_BYTES // self._batch.row_bytes
+        self._rows = ROWS_BYTES // self._batch.row_bytes - MAX_BOARDS
         self._launches: dict[int, Array] = {}
 
     @property
@@ -87,8 +88,8 @@ class Tree:
     def open_each(
         self, boards: Array, room: int, counter: NodeCounter, check: Check, *, every_move: bool = False
     ) -> Array:
-        """The same for up to ``MAX_BOARDS`` rows of int32 labels. Return a view of their ``Arena.results``."""
-        job, counters = self._start(boards, room, every_move), self._arena.counters
+        """The same for up to ``MAX_BOARDS`` rows of int32 labels. Return a view of their results."""
+        job, counters = self._start(boards, room, every_move), self._memory.counters
         while True:
             flying = search_opening(self._batch, self._arena, job, counter.allowance(SLICE))
             counter.spend(counters.item(opening_kernel.EXPANDED), counters.item(opening_kernel.GENERATED))
@@ -103,18 +104,19 @@ class Tree:
             flights = self._launches[count] = np.zeros(FLIGHTS, opening_kernel.FLIGHT)
             flights["board"] = opening_kernel.IDLE
             first = self._rows // count * np.arange(FLIGHTS, dtype=np.int64)
-            flights["root"] = self._batch.row_bytes * first
+            flights["rows"] = self._batch.row_bytes * (MAX_BOARDS + first)
             flights["stack"] = self._memory.stack.ctypes.data + 3 * 4 * first
             flights["refused"] = self._memory.refused.ctypes.data + 3 * 4 * first
-        self._arena.flights.view(np.int64)[:], self._arena.counters[:] = (
+        self._arena.flights.view(np.int64)[:], self._memory.counters[:] = (
             self._launches[count].view(np.int64),
             0,
         )
-        return Job(boards, count, min(room, self._rows // count - MAX_CANDIDATES), every_move)
+        write_roots(self._batch, boards, self._memory.thresholds)
+        return Job(len(boards), count, min(room, self._rows // count - MAX_CANDIDATES), every_move)
 
     def path(self, board: int, length: int) -> Array:
         """After ``open_each``: a view of one board's solution."""
-        return self._arena.paths[board, :length]
+        return self._memory.paths[board, :length]
 
     def frontier(self) -> Array:
         """After an ``open`` that ran out of room: subtrees that hold all that is left, deepest first."""
@@ -140,7 +142,7 @@ class Tree:
 
     def root(self, labels: Array) -> Array:
         """The row of a board, for ``estimate`` and ``search``."""
-        search_opening(self._batch, self._arena, self._start(labels[None], 1, False), 0)
+        write_roots(self._batch, labels[None], self._memory.thresholds)
         return self._memory.rows[: self._batch.row_bytes].copy()
 
     def estimate(self, root: Array, threshold: int, population: int) -> float:
@@ -175,12 +177,16 @@ class _Memory:
     def __init__(self) -> None:
         self.rows, self.columns = _aligned(ROWS_BYTES), _aligned(COLUMNS_BYTES)
         self.stack, self.refused = (_aligned(2 * APART).view(np.uint32) for _ in range(2))
+        self.thresholds, self.ranks = np.empty(MAX_BOARDS, np.int64), np.empty(MAX_DEPTH, np.int64)
+        self.paths = np.empty((MAX_BOARDS, MAX_DEPTH), np.uint8)
+        self.counters = np.zeros(opening_kernel.COUNTERS, np.int64)
         self.arena = Arena(
             np.zeros(FLIGHTS, opening_kernel.FLIGHT),
-            np.empty(MAX_DEPTH, np.int64),
-            np.empty((MAX_BOARDS, MAX_DEPTH), np.uint8),
             np.zeros(MAX_BOARDS, opening_kernel.RESULT),
-            np.zeros(opening_kernel.COUNTERS, np.int64),
+            thresholds=self.thresholds.ctypes.data,
+            paths=self.paths.ctypes.data,
+            ranks=self.ranks.ctypes.data,
+            counters=self.counters.ctypes.data,
         )
 
 
@@ -216,14 +222,19 @@ def _without_tables() -> contextlib.AbstractContextManager[Tree]:
 
 def _opening_examples() -> Iterator[Example]:
     with _without_tables() as tree:
-        yield search_opening, tree._batch, tree._arena, Job(np.zeros((0, 0), np.int32), 0, 0, False), 0
+        yield search_opening, tree._batch, tree._arena, Job(0, 0, 0, False), 0
+
+
+def _root_examples() -> Iterator[Example]:
+    with _without_tables() as tree:
+        yield write_roots, tree._batch, np.zeros((0, 0), np.int32), tree._memory.thresholds
 
 
 def _subtree_examples() -> Iterator[Example]:
     with _without_tables() as tree:
-        words, counters = tree._memory.stack, tree._arena.counters
+        words, counters = tree._memory.stack, tree._memory.counters
         yield sample_kernel.estimate_tree, tree._batch, words, np.zeros(0), 0, 0
         yield search_subtrees, tree._batch, Pool(words, words, counters), np.empty((0, 1), np.uint8), 0, 0
 
 
-OPENING, SUBTREES = Kernels(_opening_examples), Kernels(_subtree_examples)
+OPENING, ROOTS, SUBTREES = map(Kernels, (_opening_examples, _root_examples, _subtree_examples))

@@ -23,9 +23,7 @@ from slidepuzzle._runtime.jit.intrinsics import (
     prefetch,
     raw,
     uint8_at,
-    uint16_at,
 )
-from slidepuzzle._runtime.jit.lanes import Lanes
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.layout import (
     BAND,
@@ -34,6 +32,7 @@ from slidepuzzle._tables.patterns.layout import (
     BITS,
     CELL_MAP,
     CELL_SOURCE,
+    CHANGES,
     COLUMNS,
     EDGE_COUNT,
     EDGE_MAP,
@@ -45,7 +44,6 @@ from slidepuzzle._tables.patterns.layout import (
     NO_SLOT,
     NO_STEP,
     OCCUPIED,
-    CHANGES,
     PLACEMENT_COUNT,
     PLACEMENT_WORDS,
     PLACEMENTS,

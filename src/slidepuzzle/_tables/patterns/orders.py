@@ -49,7 +49,10 @@ def change_offset(shift: int, order: int) -> int:
 def change_offsets(shift: Lanes, order: Lanes) -> Lanes:
     old, new = shift >> 3, shift & 7
     rise = new - old & 0 - (old - new >> 31)
-    period, share = permute(load(address_of(_PERIODS)), old + rise), permute(load(address_of(_SHARES)), new - rise)
+    period, share = (
+        permute(load(address_of(_PERIODS)), old + rise),
+        permute(load(address_of(_SHARES)), new - rise),
+    )
     return _offset(shift, order, permute(load(address_of(_SCALES)), old + rise), period * share >> 16)
 
 

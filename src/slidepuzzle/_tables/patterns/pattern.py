@@ -118,7 +118,9 @@ def start_sweeps(pattern: Pattern, within: Space, threads: int, *, with_table: b
     seen, *pendings = (np.zeros(shape, np.int64) for _ in range(1 + threads))
     table = np.zeros(shape, np.int64) if with_table else seen  # whose bits are set already
     due = np.full(placements, -1, np.int16)
-    shifted = np.pad(shifted_orders(pattern.size, pattern.columns), ((0, 0), (0, bits - math.factorial(pattern.size))))
+    shifted = np.pad(
+        shifted_orders(pattern.size, pattern.columns), ((0, 0), (0, bits - math.factorial(pattern.size)))
+    )
     goal = pattern.goal(within)
     pendings[0][goal, 0], due[goal] = 1, 0
 
