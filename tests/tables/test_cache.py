@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import processes
@@ -14,13 +15,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slidepuzzle as sp
-from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime import storage
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._tables import store
 from slidepuzzle._tables.automaton import automaton
-from slidepuzzle._tables.patterns import ladders
 from slidepuzzle._tables.patterns.pattern import orient
+from slidepuzzle._tables.tiers import Tier
 from slidepuzzle.cli import main
 
 SAMPLES = Path(__file__).parents[1] / "data" / "tables-1"
@@ -183,5 +183,5 @@ def test_large_tables_are_refused_at_once_and_never_built_unasked_without_room(
     with pytest.raises(sp.InvalidOptionError, match=f"the large tables need .*{words}"):
         sp.prepare((4, 5), tables="large")
     assert stamps(cache) == {}
-    default, large = ladders.for_proofs(Geometry(4, 4, 5))
-    assert (default.is_allowed(), large.is_allowed()) == (True, False)
+    table = SimpleNamespace(name="absent", table_bytes=200e6)
+    assert not Tier("large", None, SimpleNamespace(tables=lambda _: [table])).is_allowed()
