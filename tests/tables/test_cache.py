@@ -15,6 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slidepuzzle as sp
+from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime import storage
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._tables import store
