@@ -50,15 +50,15 @@ def compare(numbers, rounds, with_baseline):
 
 
 def prove_all(folder, minutes):
-    """A board's seconds add up over the runs that worked on it."""
+    """A board's seconds add up over the runs that worked on it. The processor's count both threads."""
     folder.mkdir(parents=True, exist_ok=True)
     deadline, total = time.perf_counter() + 60 * minutes, 0.0
-    header("Board", "Length", "Nodes expanded", "Seconds", "Runs")
+    header("Board", "Length", "Nodes expanded", "Seconds", "Processor seconds")
     for number, board, length in zip(SUITE.numbers, SUITE, SUITE.lengths, strict=True):
         path, checkpoint = folder / f"{number}.json", folder / f"{number}.checkpoint"
-        record = json.loads(path.read_text()) if path.exists() else {"seconds": [], "expanded": None}
-        if record["expanded"] is None:
-            began = time.perf_counter()
+        record = json.loads(path.read_text()) if path.exists() else {"seconds": 0, "processor": 0}
+        if "expanded" not in record:
+            began, used = time.perf_counter(), time.process_time()
             try:
                 limit = max(0, deadline - began)
                 solution = sp.solve(board, threads=2, checkpoint=checkpoint, time_limit=limit)
@@ -69,10 +69,17 @@ def prove_all(folder, minutes):
             except (sp.SearchLimitError, KeyboardInterrupt):
                 return print(f"\nStopped in board {number}. Run the same command to go on.")
             finally:
-                record["seconds"].append(time.perf_counter() - began)
+                record["seconds"] += time.perf_counter() - began
+                record["processor"] += time.process_time() - used
                 path.write_text(json.dumps(record))
-        total += (seconds := sum(record["seconds"]))
-        row(number, length, f"{record['expanded']:,}", f"{seconds:.1f}", len(record["seconds"]))
+        total += record["seconds"]
+        row(
+            number,
+            length,
+            f"{record['expanded']:,}",
+            f"{record['seconds']:.1f}",
+            f"{record['processor']:.1f}",
+        )
     return print(f"\nAll 50 proven in {total / 60:.1f} min (goal: 60)")
 
 
