@@ -18,7 +18,7 @@ LAYERS = [
     "_tables",
     "_engines",
     "_drawing",
-    "_face moves parity grid board puzzle",
+    "_answers _face moves parity grid board puzzle",
     "heuristics",
     "search",
     "games render lab rl",

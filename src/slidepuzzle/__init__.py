@@ -41,6 +41,9 @@ if _typing.TYPE_CHECKING:
     from slidepuzzle.search.many import iter_solutions as iter_solutions
     from slidepuzzle.search.many import solve_many as solve_many
     from slidepuzzle.search.prepare import prepare as prepare
+    from slidepuzzle.search.review import Review as Review
+    from slidepuzzle.search.review import review as review
+    from slidepuzzle.search.scrambling.levels import levels as levels
     from slidepuzzle.search.scrambling.scramble import scramble as scramble
     from slidepuzzle.search.shorten import shorten as shorten
     from slidepuzzle.search.solution import Solution as Solution
@@ -80,6 +83,8 @@ else:  # each name is imported on first use, so that the command line starts wit
         "search.background": ("Job", "solve_in_background"),
         "search.many": ("iter_solutions", "solve_many"),
         "search.prepare": ("prepare",),
+        "search.review": ("Review", "review"),
+        "search.scrambling.levels": ("levels",),
         "search.scrambling.scramble": ("scramble",),
         "search.shorten": ("shorten",),
         "search.solution": ("Solution",),

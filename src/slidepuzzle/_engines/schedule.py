@@ -59,6 +59,10 @@ def accepting(problem: Problem, engines: Sequence[Engine] = ENGINES) -> Iterator
                 return
 
 
+def best_offer(problem: Problem) -> Offer:
+    return max((offer for _, offer in accepting(problem)), default=Offer.NOTHING)
+
+
 def turns(
     problem: Problem, optimal: bool | None, is_limited: bool, engines: Sequence[Engine] = ENGINES
 ) -> list[Turn]:

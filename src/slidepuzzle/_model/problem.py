@@ -177,6 +177,22 @@ class Problem:
             return self.metric.price(path, [weights.get(tile, 1) for tile, _, _ in self.replay(path)])
         return self.metric.price(path)
 
+    def tile_weights(self) -> list[int]:
+        """That of each tile on the board."""
+        labels, weights, _ = self.pieces
+        return [weights.get(labels[number], 1) for number in self.tiles[self.tiles > 0].tolist()]
+
+    def price(self, steps: Sequence[Step]) -> int:
+        """The cost of steps that are legal somewhere."""
+        weights = self.pieces.weights
+        if self.counts_moves or not steps:
+            return len(steps)
+        return self.metric.price(self.path(steps), [weights.get(tile, 1) for tile, _, _ in steps])
+
+    def amount(self, cost: int) -> str:
+        """A cost in words. Weights make it a number of points."""
+        return f"{cost:,} {'point' if self.pieces.weights else self.metric.unit}{'s' * (cost != 1)}"
+
     def _key(self) -> tuple[object, ...]:
         labels, weights, _ = self.pieces
         arrays = self.tiles.tobytes(), self.goal.tiles.tobytes()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from slidepuzzle._model.labels import as_label
 from slidepuzzle._model.paths import OFFSET_OF, Path
@@ -12,23 +12,44 @@ from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import brief, is_integer
 from slidepuzzle.errors import IllegalMoveError, InvalidBoardError
 
+Named: TypeAlias = tuple[Any, str] | tuple[Any, Any, Any]
+"""A tile and a letter, of which one may be missing; or a tile, its cell and the next."""
 
-def path_of(problem: Problem, moves: Iterable[tuple[Any, str] | tuple[Any, Any, Any]]) -> Path:
-    """Each move is a tile and a letter, of which one may be missing; or a tile, its cell and the next.
 
-    A tile that is named without its cell pushes those between it and the blank.
-    """
-    position, codes, moves = Position(problem), list[int](), list(moves)
-    for number, move in enumerate(moves, 1):
+class Attempt(NamedTuple):
+    """The moves up to the first that is illegal."""
+
+    path: Path
+    ends: Sequence[int]
+    """For each move as it was named, the length of the path after it."""
+    end: Problem
+    error: str | None
+
+
+def attempt(problem: Problem, moves: str | Sequence[Named], *, pushes_lines: bool = True) -> Attempt:
+    """With ``pushes_lines``, a tile that is named without its cell pushes those between it and the blank."""
+    error, made = None, 0
+    if isinstance(moves, str):
+        cells = problem.tiles.ravel().tolist()
         try:
-            position.make(push := _step(position, *move) if len(move) == 3 else find_push(position, *move))
-        except IllegalMoveError as error:
-            raise IllegalMoveError(f"move {number} of {len(moves)} is illegal: {error}") from None
-        codes += push
-    return position.path(codes)
+            for _ in problem.replay(Path(moves), cells):
+                made += 1
+        except IllegalMoveError as illegal:
+            error = str(illegal)
+        return Attempt(Path(moves[:made]), range(1, made + 1), problem.at(cells), error)
+    position, codes, ends = Position(problem), list[int](), list[int]()
+    try:
+        for move in moves:
+            push = _step(position, *move) if len(move) == 3 else find_push(position, *move, pushes_lines)
+            position.make(push)
+            codes += push
+            ends.append(len(codes))
+    except IllegalMoveError as illegal:
+        error = f"move {len(ends) + 1} of {len(moves)} is illegal: {illegal}"
+    return Attempt(position.path(codes), ends, position.problem, error)
 
 
-def find_push(position: Position, tile: Any, letter: str = "") -> range:
+def find_push(position: Position, tile: Any, letter: str = "", pushes_lines: bool = True) -> range:
     if tile is None:
         if len(position.blanks) > 1:
             raise IllegalMoveError("with several blanks a direction is no move; give solution.shifts")
@@ -38,6 +59,8 @@ def find_push(position: Position, tile: Any, letter: str = "") -> range:
         known = f"; tiles run from 1 to {len(position.tiles) - 1}" * position.start.is_numbered
         raise IllegalMoveError(f"there is no tile {brief(tile)}{known}")
     pushes = [push for cell in cells for push in position.pushes(cell)]
+    if not (pushes_lines or (pushes := [push for push in pushes if len(push) == 1])):
+        raise IllegalMoveError(f"tile {tile} is not beside the blank")
     if not pushes:
         raise IllegalMoveError(f"tile {tile} is not in the blank's row or column")
     if len(pushes := [push for push in pushes if letter in ("", LETTERS[push[0] & 3])]) != 1:

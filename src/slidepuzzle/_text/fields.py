@@ -38,6 +38,9 @@ class Fields:
     def __init__(self, header: Sequence[str], sample: Sequence[Sequence[Any]], rules: Rules) -> None:
         self.header, self.sample, self.rules = header, sample, rules
         self.names = [fold(name) for name in header]
+        answer = rules.answer_column and fold(rules.answer_column)
+        self.open = [at for at, name in enumerate(self.names) if name != answer]
+        """The fields that may say something of the problem."""
         self.groups = _numbered(self.names)
         quiet = {"goal": None, "weights": None, "note": Rules().note, "is_solved": False}
         self._judge = Maker(rules._replace(kind="any", **quiet))  # type: ignore[arg-type]
@@ -74,15 +77,13 @@ class Fields:
             return [self.named(column)]
         groups = [place for stem, place in self.groups.items() if names.is_goal(stem)]
         grouped = {index for place in groups for index in place}
-        return groups + [
-            (at,) for at, name in enumerate(self.header) if names.is_goal(name) and at not in grouped
-        ]
+        return groups + [(at,) for at in self.open if names.is_goal(self.header[at]) and at not in grouped]
 
     def places(self, *, whole_boards: bool = True, fits: Callable[[Place], bool] = bool) -> list[Place]:
         """Every place that holds boards. ``whole_boards`` lets one field hold a board."""
         taken = {index for place in self.goals() for index in place}
         taken |= {at for at, name in enumerate(self.header) if names.is_goal(name, surely=True)}
-        free = [at for at, name in enumerate(self.header) if at not in taken and not names.is_moves(name)]
+        free = [at for at in self.open if at not in taken and not names.is_moves(self.header[at])]
         groups = [place for stem, place in self.groups.items() if stem and taken.isdisjoint(place)]
         found = [run for group in groups for run in self._runs(group)]
         if whole_boards:

@@ -21,6 +21,8 @@ class Rules(NamedTuple):
     blank: int | str | None = None
     column: str | None = None
     goal_column: str | None = None
+    answer_column: str | None = None
+    """A field that holds moves, however much they look like a board or its name like a goal's."""
     encoding: str | None = None
     is_solved: bool = False
     """For shuffling: a puzzle without a goal is its own."""

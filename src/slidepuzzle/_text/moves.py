@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import json
 import re
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from slidepuzzle._model.cells import MAX_SIDE
 from slidepuzzle._model.paths import OPPOSITE
@@ -43,6 +45,12 @@ _TOKEN = re.compile(
 )
 _LETTERS = re.compile(r"(?:[UDLR][0-9]*+)++", re.IGNORECASE)
 _RUN = re.compile(r"([UDLR])([0-9]*+)", re.IGNORECASE)
+_MARKED = re.compile(
+    r"<answer>((?:[^<]++|<(?!/?answer>))*+)</answer>|\\boxed\{((?:[^{}]++|\{[^{}]*+\})*+)\}", re.IGNORECASE
+)
+_LATEX = re.compile(r"\\(?:text\w*+|mathrm|[,; ])|\$")
+_CELL = r"\(([0-9]{1,3}), ?([0-9]{1,3})\)"
+_SHIFT = re.compile(rf"([^(),]++){_CELL} ?-> ?{_CELL}[\s,;]*+")
 _COUNTABLE_RUN = re.compile(rf"(.)\1{{1,{MAX_SIDE - 2}}}")
 
 
@@ -87,6 +95,7 @@ def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
     if _PLAIN.fullmatch(text):
         yield Said(None, text.upper(), 0)
         return
+    text = _marked_part(text)
     if text.count("'") % 2:
         raise IllegalMoveError("a lone ' may turn a move round; write the direction itself")
     total, kinds = 0, set()
@@ -102,6 +111,31 @@ def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
         if (total := total + (len(said.letters) or 1)) > MAX_MOVES:
             raise _too_many()
         yield said
+
+
+def read_shifts(text: str) -> list[Any]:
+    """Shifts as ``solve`` prints them, in JSON or as ``A (0,0)->(0,1)``. Empty for any other text."""
+    shifts: list[Any] = []
+    if "[[" in text[:20]:
+        with contextlib.suppress(ValueError, TypeError, RecursionError):
+            items = json.loads(text)
+            return items if all(isinstance(source, list) for _, source, _ in items) else []
+    at = 0
+    while found := _SHIFT.match(text, at):
+        row, column, to_row, to_column = map(int, found.groups()[1:])
+        shifts.append((found[1].strip(), (row, column), (to_row, to_column)))
+        at = found.end()
+    return shifts if at in (0, len(text)) else []
+
+
+def _marked_part(text: str) -> str:
+    """What ``<answer>`` tags or a ``\\boxed`` hold, at its place in the text; or else all of it."""
+    marked = [found.span(found.lastindex or 0) for found in _MARKED.finditer(text)]
+    if len({text[start:end].strip() for start, end in marked}) > 1:
+        raise IllegalMoveError("several answers are marked, and they differ")
+    for start, end in marked[:1]:
+        return " " * start + _LATEX.sub(lambda found: " " * len(found[0]), text[start:end])
+    return text
 
 
 def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
@@ -124,6 +158,7 @@ def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
             held = held._replace(letters=held.letters + held.letters[-1] * (count - 1))
         elif is_label or (word.isascii() and word.isdigit()):
             if held and held.tile is None:
+                yield held
                 raise _stray(token, "a count goes right after its letter, and a tile before its direction")
             new = Said(word, "", token.start(), of and "tile")
         elif letters := _WORDS.get(word.lower()) or _ARROWS.get(word) or _runs(token):
@@ -137,6 +172,9 @@ def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
             is_aside = (held and held.tile) or text.endswith(_BLANKS, 0, token.start() - 1)  # "blank tile"
             of = of if is_aside else _WHOSE[word.lower()]
         elif kind in ("word", "other", "count") and word.lower() not in _FILLER:
+            yield from filter(None, [held])  # a review counts the moves before the fault
+            if word.isupper() and (good := _PLAIN.match(word)) and good[0]:
+                yield Said(None, good[0], token.start(), of)
             raise _stray(
                 token, "moves are U, D, L and R, each with an optional count, or words, arrows or tiles"
             )

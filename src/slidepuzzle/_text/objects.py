@@ -54,7 +54,7 @@ class ObjectReader:
         record: dict[str, Any] = {}
         try:
             record = _load(text)
-            fields = dict(_flattened(record))
+            fields = dict(flattened(record))
             header, row = list(fields), list(fields.values())
             reader = self._reader(header, row)
             problem = reader.read(row, line)
@@ -105,11 +105,11 @@ def _load(text: str) -> Any:
         raise InvalidBoardError(f"{brief(text)} is not valid JSON") from None
 
 
-def _flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flattened(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """The keys of an inner object count too, as ``outer.inner``."""
     for key, value in record.items():
         if isinstance(value, dict) and not names.is_weights(key):
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
 

@@ -34,7 +34,7 @@ class RowReader:
 
     def __init__(self, fields: Fields, place: Place, maker: Maker, *, declares: bool = False) -> None:
         self._fields, self.place, self._maker, self._declares = fields, place, maker, declares
-        rules, indexes = maker.rules, [at for at in range(len(fields.names)) if at not in place]
+        rules, indexes = maker.rules, [at for at in fields.open if at not in place]
         self._goals = [each for each in fields.goals() if each != place]
         self._weights = [at for at in indexes if names.is_weights(fields.header[at])]
         self._sides = [at for at in indexes if fields.names[at] in _SIDES]

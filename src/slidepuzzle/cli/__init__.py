@@ -29,7 +29,8 @@ __all__ = ["main"]
 COMMANDS = {
     "solve": ("slidepuzzle.cli.solve", "Solve boards and puzzles from arguments, files or standard input."),
     "check": ("slidepuzzle.cli.check", "Say whether boards can be solved, and why."),
-    "scramble": ("slidepuzzle.cli.scramble", "Make boards: random, or an exact distance from solved."),
+    "review": ("slidepuzzle.cli.review", "Judge an answer move by move, or score a file of answers."),
+    "scramble": ("slidepuzzle.cli.scramble", "Make boards: random, or sets of levels at exact distances."),
     "bench": ("slidepuzzle.cli.bench", "Compare heuristics and algorithms on a suite of boards."),
     "tables": ("slidepuzzle.cli.tables", "List, build or clear the cached tables."),
     "play": (

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from slidepuzzle._model.cells import Shape, as_shape
+from slidepuzzle._model.metrics import METRICS
 from slidepuzzle._runtime.options import brief
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -44,6 +45,12 @@ puzzle_goal_option = click.option(
     "(? is any tile), a file, or follows (each board is followed by its goal).",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each board.")
+
+
+def metric_option(purpose: str, default: str | None = "moves") -> Callable[[Command], Command]:
+    words = f"{purpose}: tiles moved (the default), or slides, where a push of a whole line is one."
+    return click.option("--metric", type=click.Choice(list(METRICS)), default=default, help=words)
+
 
 _FOR_PUZZLES = [
     click.option("--weights", metavar="A=3,B=2", help="What it costs to move these tiles; others cost 1."),

@@ -1,11 +1,11 @@
-"""The table that ``solve -o`` writes: the user's columns and rows, with the answers beside them."""
+"""The table that ``-o`` writes: the user's columns and rows, with the results beside them."""
 
 from __future__ import annotations
 
 import itertools
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from slidepuzzle._model.metrics import MOVES
 from slidepuzzle._runtime.text import plural
@@ -14,7 +14,7 @@ from slidepuzzle._text.source import checked
 from slidepuzzle._text.writing import goal_text, tiles_text
 from slidepuzzle.cli.answers import moves_text
 from slidepuzzle.cli.sheet import Sheet, as_text
-from slidepuzzle.cli.solving import Outcome, Solver
+from slidepuzzle.cli.solving import Outcome, Result, Solver, Work
 from slidepuzzle.cli.sources import Given, Source
 from slidepuzzle.cli.status import Status, complain, describe
 from slidepuzzle.errors import InvalidOptionError, PuzzleError
@@ -24,34 +24,41 @@ _PLAIN_COLUMNS = ["line", "input", "board", "goal"]
 _WEIGHTS = re.compile(r"""(?:weights?|costs)\w*"?\s*+[:=]\s*+["{\s]*+[^\s}"]""", re.IGNORECASE)
 
 
-def write(
+def write_solutions(
     path: str, sources: list[Source], solver: Solver, of: Convention, compact: bool, is_weighted: bool
 ) -> Status:
-    """Solve and write row by row, so that whatever ends the work, the rows that are done stay."""
     has_cost = solver.metric != MOVES.name or is_weighted or any(map(_has_weights, sources))
-    layout = _Layout(sources, ["length", *["cost"] * has_cost, "moves", "optimal", "error"])
-    inputs, errors = _Inputs(sources), 0
-    sheet = Sheet(path, _delimiter(path, sources), layout.header, _code_page(sources))
+    names = ["length", *["cost"] * has_cost, "moves", "optimal", "error"]
+    return write(path, sources, solver, names, lambda outcome: _answers(outcome, of, compact, has_cost))
+
+
+def write(
+    path: str,
+    sources: list[Source],
+    work: Work[Result],
+    names: list[str],
+    cells: Callable[[Result], list[object]],
+) -> Status:
+    """Work and write row by row, so that whatever ends the work, the rows that are done stay.
+
+    ``names`` are those of the added columns, of which the last is for errors.
+    """
+    layout, inputs, errors = _Layout(sources, names), _Inputs(sources), 0
+    sheet = Sheet(path, delimiter_for(path, sources), layout.header, _code_page(sources))
 
     def add_skipped() -> None:
         for row in inputs.take_skipped():
-            sheet.add([*map(as_text, layout.place(*row)), *[""] * (4 + has_cost)])
+            sheet.add([*map(as_text, layout.place(*row)), *[""] * len(names)])
 
-    def add(outcome: Outcome) -> None:
+    def add(result: Result) -> None:
         nonlocal errors
         add_skipped()
-        sheet.add([*map(as_text, layout.place(*inputs.take())), *_answers(outcome, of, compact, has_cost)])
-        errors += outcome.error is not None
+        sheet.add([*map(as_text, layout.place(*inputs.take())), *(added := cells(result))])
+        errors += bool(added[-1])
 
-    def flush() -> None:
-        sheet.flush()
-        if notice := sheet.notice():
-            solver.wipe_bar()
-            complain(notice)
-
-    solver.share_done, solver.on_progress = inputs.share_done, flush
+    work.share_done, work.on_progress = inputs.share_done, lambda: sheet.flush_and_tell(work.wipe_bar)
     with sheet:
-        status = solver.solve(inputs.boards(), add)
+        status = work.run(inputs.boards(), add)
         add_skipped()
     note = f"; {errors} with an error, in the column {layout.header[-1]}" if errors else ""
     complain(f"wrote {plural(sheet.rows, 'row')} to {'standard output' if path == '-' else path}{note}")
@@ -106,7 +113,7 @@ class _Layout:
         for name in ["source"] * (len(sources) > 1) + answers:
             taken = {other.strip().casefold() for other in self.header}
             names = itertools.chain([name], map(f"{name}_{{}}".format, itertools.count(2)))
-            self.header.append(next(free for free in names if free not in taken))
+            self.header.append(next(free for free in names if free.strip().casefold() not in taken))
 
     def place(self, index: int, cells: Sequence[str]) -> Sequence[str]:
         """A source's row under the header. Cells past its last column are joined to that one."""
@@ -151,11 +158,11 @@ def _answers(outcome: Outcome, of: Convention, compact: bool, has_cost: bool) ->
     return [solution.length, *([solution.cost] if has_cost else ()), moves, solution.optimal, message]
 
 
-def _delimiter(path: str, sources: list[Source]) -> str:
+def delimiter_for(path: str, sources: Sequence[Source] = ()) -> str:
     """Semicolons stay, as a spreadsheet that writes them also expects them."""
     if path.lower().endswith((".tsv", ".tab")):
         return "\t"
-    return ";" if sources[0].table and sources[0].table.delimiter == ";" else ","
+    return ";" if sources and sources[0].table and sources[0].table.delimiter == ";" else ","
 
 
 def _has_weights(source: Source) -> bool:

@@ -1,4 +1,4 @@
-"""A CSV file, or standard output, to which whole rows are added."""
+"""A file, or standard output, to which whole rows are added: those of a table, or lines."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import io
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from slidepuzzle._runtime.files import Growing
 from slidepuzzle._runtime.text import plural, printable
@@ -28,22 +28,33 @@ def as_text(cell: str) -> str:
 class Sheet:
     """As a context manager, it keeps the rows of work that ends early, and says where they are."""
 
-    def __init__(self, path: str, delimiter: str, header: Sequence[str], code_page: str | None) -> None:
+    def __init__(
+        self, path: str, delimiter: str = ",", header: Sequence[str] = (), code_page: str | None = None
+    ) -> None:
+        """Without a header it takes lines."""
         self._path, self._file = path, None if path == "-" else Growing(path)
         self._is_screen = (self._file or sys.stdout).isatty()
         self._waiting = io.StringIO(newline="")
         self._writer = csv.writer(self._waiting, delimiter=delimiter)
         self._notice_due = time.monotonic() + _SECONDS_BEFORE_NOTICE
-        self._added = -1
+        self._added = -bool(header)
         self.rows = 0
         """Those that are written, without the header."""
         self._encoding = (not self._is_screen and code_page) or "utf-8"
-        if self._file and not (self._is_screen or code_page):
+        if header and self._file and not (self._is_screen or code_page):
             self._waiting.write("\ufeff")  # without it, Excel does not take the file for UTF-8
-        self.add(list(map(as_text, header)))
+        if header:
+            self.add(list(map(as_text, header)))
 
     def add(self, row: Sequence[object]) -> None:
         self._writer.writerow([printable(str(cell)) for cell in row] if self._is_screen else row)
+        self._count()
+
+    def add_line(self, line: str) -> None:
+        self._waiting.write(f"{line}\n")
+        self._count()
+
+    def _count(self) -> None:
         self._added += 1
         if self._waiting.tell() > _MOST_WAITING:
             self.flush()
@@ -60,12 +71,13 @@ class Sheet:
             self._waiting.truncate(self._waiting.seek(0))
             self.rows = self._added
 
-    def notice(self) -> str | None:
-        """Once, when the work lasts: where its rows are. After a kill, nothing can be said."""
-        if not (self._file and self._file.is_beside and self.rows and time.monotonic() > self._notice_due):
-            return None
-        self._notice_due = float("inf")
-        return f"rows go to {self._file.place}, which replaces {self._path} once all are done"
+    def flush_and_tell(self, wipe_bar: Callable[[], None]) -> None:
+        """Once, when the work lasts, say where its rows are. After a kill, nothing can be said."""
+        self.flush()
+        if self._file and self._file.is_beside and self.rows and time.monotonic() > self._notice_due:
+            self._notice_due = float("inf")
+            wipe_bar()
+            complain(f"rows go to {self._file.place}, which replaces {self._path} once all are done")
 
     def __enter__(self) -> None:
         pass

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from slidepuzzle._model.cells import Shape
-from slidepuzzle._model.metrics import METRICS, MetricName
+from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime.files import format_named
 from slidepuzzle._runtime.options import as_number, as_threads, require_extra
 from slidepuzzle._runtime.text import printable
@@ -19,6 +19,7 @@ from slidepuzzle.cli import answers, results
 from slidepuzzle.cli.files import guard
 from slidepuzzle.cli.options import (
     json_option,
+    metric_option,
     puzzle_goal_option,
     reading_options,
     shape_option,
@@ -37,12 +38,7 @@ _CONNECT_SECONDS = 10
 @puzzle_goal_option
 @reading_options()
 @shape_option
-@click.option(
-    "--metric",
-    type=click.Choice(list(METRICS)),
-    default="moves",
-    help="What to minimise: tiles moved (the default), or slides, where a push of a whole line is one.",
-)
+@metric_option("What to minimise")
 @click.option(
     "--optimal/--no-optimal",
     default=None,
@@ -126,7 +122,9 @@ def command(
         solver = Solver(metric, optimal, time_limit, threads, checkpoint, executor)
         if output is not None:
             sys.exit(
-                results.write(output, open_all(sources, rules), solver, of, compact, bool(rules.weights))
+                results.write_solutions(
+                    output, open_all(sources, rules), solver, of, compact, bool(rules.weights)
+                )
             )
         boards = read_all(sources, rules, live=checkpoint is None)
         sys.exit(_print(boards, solver, of, compact, as_json, with_errors))
@@ -148,7 +146,7 @@ def _print(
         elif solution is not None:
             click.echo(printable(given.place) * solver.is_many + answers.as_text(solution, of, compact))
 
-    return solver.solve(boards, show)
+    return solver.run(boards, show)
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime.bar import summarise, summarise_many
@@ -24,6 +24,8 @@ from slidepuzzle.search.many import Rounds
 from slidepuzzle.search.solution import Solution
 from slidepuzzle.search.solve import solve
 
+Result = TypeVar("Result")
+
 
 class Outcome(NamedTuple):
     """What became of a board. At a limit, it may have both a solution and an error."""
@@ -33,9 +35,42 @@ class Outcome(NamedTuple):
     error: PuzzleError | None
 
 
+@dataclasses.dataclass(kw_only=True)
+class Work(Generic[Result]):
+    """What a command does with its boards, and how far it has come."""
+
+    done: int = 0
+    share_done: Callable[[], float] | None = None
+    """The share of the input that is answered, where that is known."""
+    on_progress: Callable[[], object] = lambda: None
+    _bar: Reporter = dataclasses.field(default_factory=lambda: Reporter(None))
+    _began: float = 0.0
+
+    def run(self, boards: Iterator[Given], deliver: Callable[[Result], None]) -> Status:
+        """Deliver each result once those before it are."""
+        raise NotImplementedError
+
+    def wipe_bar(self) -> None:
+        self._bar.close()
+
+    def _open_bar(self, words: Callable[[Progress], str], time_limit: float | None = None) -> None:
+        self.wipe_bar()
+        self._bar, self._began = Reporter(True, words, time_limit), time.monotonic()
+
+    def _open_bar_of_many(self) -> None:
+        self._open_bar(lambda progress: f"{self.done:,} done, {summarise_many(progress)}")
+
+    def _report_many(self, progress: Progress) -> None:
+        self.on_progress()
+        if self._bar.callback:
+            share, seconds = self.share_done() if self.share_done else None, time.monotonic() - self._began
+            left = seconds * (1 - share) / share if share else None
+            self._bar.send(dataclasses.replace(progress, seconds=seconds, fraction=share, seconds_left=left))
+
+
 @dataclasses.dataclass
-class Solver:
-    """The options of ``solve``, and how far it has come."""
+class Solver(Work[Outcome]):
+    """The options of ``solve``."""
 
     metric: MetricName
     optimal: bool | None
@@ -44,14 +79,9 @@ class Solver:
     checkpoint: str | None
     executor: Executor | None
     is_many: bool = False
-    done: int = 0
-    share_done: Callable[[], float] | None = None
-    """The share of the input that is answered, where that is known."""
-    on_progress: Callable[[], object] = lambda: None
-    _bar: Reporter = dataclasses.field(default_factory=lambda: Reporter(None))
 
-    def solve(self, boards: Iterator[Given], deliver: Callable[[Outcome], None]) -> Status:
-        """Deliver each outcome once those before it are. Nothing is read past a board that is awaited."""
+    def run(self, boards: Iterator[Given], deliver: Callable[[Outcome], None]) -> Status:
+        """Nothing is read past a board that is awaited."""
         pairs, status = with_is_many(boards), Status.SOLVED
 
         def finish(given: Given, result: Solution | PuzzleError) -> None:
@@ -75,9 +105,6 @@ class Solver:
         finally:
             self.wipe_bar()
         return status
-
-    def wipe_bar(self) -> None:
-        self._bar.close()
 
     def _solve_one(self, given: Given) -> Solution | PuzzleError:
         if isinstance(given.board, PuzzleError):
@@ -104,7 +131,6 @@ class Solver:
         self, boards: Iterator[Given], finish: Callable[[Given, Solution | PuzzleError], None]
     ) -> None:
         waiting: deque[Given] = deque()
-        began = time.monotonic()
 
         def until_awaited() -> Iterator[Board | Puzzle | PuzzleError]:
             for given in boards:
@@ -116,21 +142,13 @@ class Solver:
         def report(progress: Progress) -> None:
             for result in results.finished():
                 finish(waiting.popleft(), result)
-            self.on_progress()
-            if self._bar.callback:
-                share = self.share_done() if self.share_done else None
-                left = (time.monotonic() - began) * (1 - share) / share if share else None
-                self._bar.send(dataclasses.replace(progress, fraction=share, seconds_left=left))
+            self._report_many(progress)
 
-        self._open_bar(lambda progress: f"{self.done:,} done, {summarise_many(progress)}")
+        self._open_bar_of_many()
         options = Options(self.optimal, self.time_limit, None, self.threads, self.metric, True)
         results = Rounds(until_awaited(), None, options, None, report)
         for result in results:
             finish(waiting.popleft(), result)
-
-    def _open_bar(self, words: Callable[[Progress], str], time_limit: float | None = None) -> None:
-        self.wipe_bar()
-        self._bar = Reporter(True, words, time_limit)
 
 
 def _outcome(given: Given, result: Solution | PuzzleError) -> Outcome:

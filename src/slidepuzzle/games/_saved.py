@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Collection
 from typing import Any
 
 from slidepuzzle._face import Face
@@ -12,25 +13,32 @@ from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.puzzle import Puzzle
 
-_NEW_KEYS = ("start_plan", "metric", "weights")
-OWN_KEYS = {"format", "version", "start", "goal", "history", "redo", "plan", "detour", *_NEW_KEYS}
+RECORD = "slidepuzzle.record"
+"""Users may have ``hints`` or ``undos`` among their extra keys, so ours stand under a name of their own."""
+_KEYS_OF_2 = ("start_plan", "metric", "weights")
+OWN_KEYS = {"format", "version", "start", "goal", "history", "redo", "plan", "detour", *_KEYS_OF_2, RECORD}
 
 
-def _add_start_plan(fields: Fields) -> Fields:
-    """Version 1 to 2. An extra key with the name of a new field is kept under another."""
-    kept = {f"{key}_v1" if key in _NEW_KEYS else key: value for key, value in fields.items()}
-    return {**kept, "start_plan": None}
+def _migration(version: int, new_keys: Collection[str], added: Fields) -> Callable[[Fields], Fields]:
+    """From a version to the next. An extra key with the name of a new field is kept under another."""
+    return lambda fields: {
+        **{f"{key}_v{version}" if key in new_keys else key: value for key, value in fields.items()},
+        **added,
+    }
 
 
 # Each action is one value, and stepping through a whole 100x100 board takes about two million.
 # A plan is one string, which on the largest board has tens of megabytes.
 SAVED_GAME = JsonFormat(
     "slidepuzzle.fifteen",
-    version=2,
+    version=3,
     noun="saved game",
     max_bytes=128 << 20,
     max_values=5_000_000,
-    migrations=(_add_start_plan,),
+    migrations=(
+        _migration(1, _KEYS_OF_2, {"start_plan": None}),
+        _migration(2, [RECORD], {RECORD: {"hints": 0, "undos": 0, "par_proven": False}}),
+    ),
 )
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from slidepuzzle._model.cells import ShapeLike, as_shape
 from slidepuzzle._model.goals import GoalLike
-from slidepuzzle._model.metrics import MetricName, as_metric
+from slidepuzzle._model.metrics import MOVES, MetricName
 from slidepuzzle._runtime.options import RngLike, as_count, as_rng
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
-from slidepuzzle.moves import Moves
+from slidepuzzle.progress import Stats
 from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.search.scrambling.levels import levels
 from slidepuzzle.search.scrambling.scramble import scramble_with_solution
+from slidepuzzle.search.solution import Solution
 from slidepuzzle.search.solve import solve
 
 _MOST_SHUFFLES = 100
@@ -20,19 +22,22 @@ _MOST_SHUFFLES = 100
 
 def shuffled(
     shape: ShapeLike | Puzzle, distance: int | None, goal: GoalLike, rng: RngLike, metric: MetricName
-) -> tuple[Board | Puzzle, Moves | None]:
+) -> tuple[Board | Puzzle, Solution | None]:
     """A random start that is solvable and not solved, and its plan if it has a distance."""
     if isinstance(shape, Puzzle):
-        if distance is not None or goal is not None:
-            raise InvalidOptionError("a puzzle is shuffled with its own goal, and without a distance")
-        return _unsolved(shape, as_rng(rng)), None
+        if goal is not None:
+            raise InvalidOptionError("a puzzle is shuffled with its own goal; leave out goal")
+        if distance is None:
+            return _unsolved(shape, as_rng(rng)), None
+        (level,) = levels(shape, 1, distance=as_count("distance", distance), metric=metric, rng=rng)
+        return level.board, level
     if distance is not None:
-        board, plan = scramble_with_solution(shape, as_count("distance", distance), goal, rng)
-        problem = board._problem.counting(as_metric(metric))
-        if plan is not None and problem.counts_moves:
-            return board, plan
-        plans = [solve(board, metric=metric).moves, *([] if plan is None else [plan])]
-        return board, min(plans, key=lambda moves: problem.cost(board._path(moves)))
+        board, moves = scramble_with_solution(shape, as_count("distance", distance), goal, rng)
+        is_moves = metric == MOVES.name
+        plans = [] if moves and is_moves else [solve(board, metric=metric)]
+        if moves:
+            plans.append(Solution(board, moves, len(moves) * is_moves, Stats(0, 0, 0.0), metric))
+        return board, min(plans, key=lambda plan: plan.cost)
     generator = as_rng(rng)
     while (board := Board.random(shape, goal=goal, rng=generator)).is_solved():
         pass

@@ -19,12 +19,13 @@ from slidepuzzle.errors import FileFormatError, IllegalMoveError, InvalidOptionE
 from slidepuzzle.games import _starts
 from slidepuzzle.games._game import Game, as_direction, is_direction, warn_of_wrong_kind
 from slidepuzzle.games._plan import Effort, Plan
-from slidepuzzle.games._saved import OWN_KEYS, SAVED_GAME, check_extra, longest_plan, read_start
+from slidepuzzle.games._saved import OWN_KEYS, RECORD, SAVED_GAME, check_extra, longest_plan, read_start
 from slidepuzzle.games._tiles import Push, Tiles
 from slidepuzzle.grid import _as_cell
 from slidepuzzle.moves import Move, Moves, MovesLike, Shift
 from slidepuzzle.puzzle import Puzzle
 from slidepuzzle.search.background import solve_in_background
+from slidepuzzle.search.review import Review, review
 from slidepuzzle.search.solution import Solution
 
 __all__ = ["Fifteen"]
@@ -88,13 +89,17 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         """The route leads back over the history, and then by the start's plan: hints never cost more."""
         self._start_plan: paths.Path | None = None
         self._par: int | None = None
+        self._par_proven = self._is_hinted = False
+        self._hint_count = self._undo_count = 0
         self._extra: dict[str, Any] = {}
         if plan is not None:
-            self._begin_with(
-                (plan.shifts if plan._targets else plan.moves) if isinstance(plan, Solution) else plan
-            )
+            self._begin_with(plan)
 
     def _begin_with(self, moves: object) -> None:
+        if isinstance(moves, Solution):
+            self._begin_with(moves.shifts if moves._targets else moves.moves)
+            self._par_proven = moves.optimal and moves._problem == self._tiles.start
+            return
         plan = self.start._path(moves)
         if len(plan.letters) > (most := longest_plan(self.start)):
             raise InvalidOptionError(
@@ -107,7 +112,9 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
     @overload
     @classmethod
-    def shuffled(cls, shape: Puzzle, *, rng: RngLike = None, metric: MetricName = "moves") -> OnPuzzle: ...
+    def shuffled(
+        cls, shape: Puzzle, *, distance: int | None = None, rng: RngLike = None, metric: MetricName = "moves"
+    ) -> OnPuzzle: ...
 
     @overload
     @classmethod
@@ -136,6 +143,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         :param shape: a side, (rows, columns), or a puzzle whose tiles are to be shuffled.
         :param distance: a level of difficulty: exactly this many moves, by :func:`slidepuzzle.scramble`.
             The game then has a shortest solution as its plan, and in moves the distance as its :attr:`par`.
+            For a puzzle it is the cost in the metric, by :func:`slidepuzzle.levels`.
         :param rng: a seed or a generator. ``datetime.date.today()`` gives a daily puzzle.
         """
         as_metric(metric)
@@ -191,6 +199,38 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
     def par(self) -> int | None:
         """The cost of the plan that the game began with, or None if it began without one."""
         return self._par
+
+    @property
+    def par_proven(self) -> bool:
+        """Whether nothing can beat :attr:`par`. It takes a plan that came with its proof."""
+        return self._par_proven
+
+    @property
+    def hint_count(self) -> int:
+        """The hints, steps and solutions given. Asking again before the next move does not count."""
+        return self._hint_count
+
+    @property
+    def undo_count(self) -> int:
+        """The undos, of which a restart is one."""
+        return self._undo_count
+
+    def undo(self) -> bool:
+        """Take back the last action, and its cost. Return whether there was one."""
+        self._undo_count += bool(self._done)
+        return super().undo()
+
+    def restart(self) -> None:
+        """Undo every action, so that ``redo`` replays the game."""
+        count = self._undo_count + bool(self._done)
+        super().restart()
+        self._undo_count = count
+
+    def review(self, *, time_limit: float | None = None) -> Review[State]:
+        """The :func:`~slidepuzzle.review` of the :attr:`history`."""
+        return cast(
+            "Review[State]", review(self.start, self.history, metric=self.metric, time_limit=time_limit)
+        )
 
     @property
     def extra(self) -> dict[str, Any]:
@@ -276,7 +316,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
     def _renew_plan(
         self, time_limit: float | None, node_limit: int | None, *, wait: bool, final: bool = False
     ) -> bool:
-        """Whether there is a move to hint at."""
+        """Whether there is a move to hint at. If so, that counts as a hint."""
         effort: Effort = {"metric": self.metric}
         if time_limit is not None:
             effort["time_limit"] = as_number("time_limit", time_limit)
@@ -286,6 +326,8 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
             return False
         self._plan.adopt_if_cheaper(self._route)
         self._plan.renew(effort, wait=wait, final=final)
+        if self._plan.ready and not self._is_hinted:
+            self._hint_count, self._is_hinted = self._hint_count + 1, True
         return self._plan.ready
 
     def step(
@@ -338,6 +380,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
             "plan": plan and tiles.stored(tiles.shown(plan, from_start=False)),
             "detour": self._plan.detour,
             "start_plan": start_plan and tiles.stored(tiles.shown(start_plan, from_start=True)),
+            RECORD: {"hints": self._hint_count, "undos": self._undo_count, "par_proven": self._par_proven},
             **self._extra,
         }
 
@@ -366,6 +409,9 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
             game.undo()
         path = None if plan is None else _solving_path(game.board, plan)
         game._plan, game._last_made = Plan(tiles, game._solver, path, detour), ()
+        record = field(fields, RECORD, dict)
+        game._hint_count, game._undo_count = field(record, "hints", int), field(record, "undos", int)
+        game._par_proven = field(record, "par_proven", bool) and game._par is not None
         game._extra.update({key: value for key, value in fields.items() if key not in OWN_KEYS})
         return game
 
@@ -378,7 +424,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         self._move_count -= len(action.codes)
 
     def _make(self, steps: Sequence[int]) -> None:
-        self._last_made = steps
+        self._last_made, self._is_hinted = steps, False
         self._tiles.make(steps)
         self._plan.follow(steps)
         self._route.follow(steps)
@@ -397,13 +443,12 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         return f"<div>{self.board._repr_svg_()}<p>{self._score()}</p></div>"
 
     def _score(self) -> str:
-        par = "" if self.par is None else f", par {self.par:,}"
-        return f"{'won in ' * self.won}{self._amount(self.cost)}{par}"
+        return f"{'won in ' * self.won}{self._tiles.start.amount(self.cost)}{self._par_words(', ')}"
 
-    def _amount(self, cost: int) -> str:
-        """A cost in words. Weights make it a number of points."""
-        unit = "point" if self._tiles.start.pieces.weights else self._tiles.start.metric.unit
-        return f"{cost:,} {unit}{'s' * (cost != 1)}"
+    def _par_words(self, before: str) -> str:
+        return (
+            "" if self.par is None else f"{before}par {self.par:,}{' (not proven)' * (not self._par_proven)}"
+        )
 
 
 def _solving_path(board: Board | Puzzle, moves: Sequence[Any]) -> paths.Path:

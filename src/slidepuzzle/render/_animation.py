@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from slidepuzzle._drawing import style
 from slidepuzzle._drawing.looks import Looks
-from slidepuzzle._face import problem_of
 from slidepuzzle._model.paths import Step
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import as_number, brief, require_extra
@@ -89,7 +88,7 @@ def _start_and_steps(subject: Any, moves: Any) -> tuple[Problem, list[Step]]:
     if moves is None:
         raise InvalidOptionError("there is nothing to animate: pass solve(board), or a board and moves=")
     start = as_face(subject)
-    return problem_of(start), list(problem_of(start).replay(start._path(moves)))
+    return start._problem, list(start._problem.replay(start._path(moves)))
 
 
 def _frames(painter: Painter, layout: style.Layout, shifts: list[Step], steps: int) -> Iterator[Image]:

@@ -8,7 +8,6 @@ from slidepuzzle._drawing import svg as drawing
 from slidepuzzle._drawing.looks import Looks
 from slidepuzzle._drawing.style import lay_out
 from slidepuzzle._drawing.text import aligned
-from slidepuzzle._face import problem_of
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import PathLike, require_extra
 from slidepuzzle.board import BoardLike, as_face
@@ -39,7 +38,7 @@ def text(subject: BoardLike | Puzzle | Maze, *, solution: bool = False) -> str:
 def _still(subject: BoardLike | Puzzle, solution: bool) -> Problem:
     if solution:
         raise InvalidOptionError("solution=True is for mazes; to show a board's solution, use render.gif")
-    return problem_of(as_face(subject))
+    return as_face(subject)._problem
 
 
 def svg(board: BoardLike | Puzzle, *, tile_size: int | None = None) -> str:
@@ -49,7 +48,7 @@ def svg(board: BoardLike | Puzzle, *, tile_size: int | None = None) -> str:
 
     :param tile_size: pixels from one tile to the next: by default 80, and fewer on large boards.
     """
-    return drawing.svg(problem_of(as_face(board)), tile_size)
+    return drawing.svg(as_face(board)._problem, tile_size)
 
 
 def image(

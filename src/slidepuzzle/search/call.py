@@ -34,9 +34,10 @@ class Call:
 
     def solution(self, run: Run | None = None) -> Solution:
         """The best so far, of this call's run or of another on its problem. There must be one."""
-        run = run or self.run
-        best, metric = run.best, cast(MetricName, run.problem.metric.name)
-        assert best is not None
-        return Solution(
-            self.face, Moves._of(best.letters), run.lower_bound, run.stats(), metric, best.targets
-        )
+        return solution_of(self.face, run or self.run)
+
+
+def solution_of(face: Face[Any], run: Run) -> Solution:
+    best, metric = run.best, cast(MetricName, run.problem.metric.name)
+    assert best is not None
+    return Solution(face, Moves._of(best.letters), run.lower_bound, run.stats(), metric, best.targets)

@@ -42,9 +42,7 @@ def prepare(
     :raises InvalidOptionError: before any work, if memory or disk is too short for the large tables.
     """
     as_choice("tables", tables, ("default", "large"))
-    if isinstance(shape, Face) and goal is not None:
-        raise InvalidOptionError("a board or a puzzle has its own goal; leave out goal")
-    problem = _example(shape, goal)._problem.counting(as_metric(metric))
+    problem = example_of(shape, goal)._problem.counting(as_metric(metric))
     needs = dict.fromkeys(
         need
         for engine, _ in accepting(problem)
@@ -65,8 +63,11 @@ def prepare(
         run.reporter.send(Progress("tables", 0, None, 0, run.elapsed, 0.0, 1.0, 0.0))
 
 
-def _example(given: Any, goal: GoalLike) -> Face[Any]:
+def example_of(given: Any, goal: GoalLike) -> Face[Any]:
+    """The board or puzzle that is given, or a solved board of the shape that is."""
     if isinstance(given, Face):
+        if goal is not None:
+            raise InvalidOptionError("a board or a puzzle has its own goal; leave out goal")
         return given
     is_rows = isinstance(given, list | tuple) and (len(given) > 2 or any(map(np.ndim, given)))
     if is_rows or isinstance(given, str | np.ndarray):

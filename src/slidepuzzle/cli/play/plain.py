@@ -35,7 +35,7 @@ def fifteen(game: Fifteen, saver: Saver | None) -> None:
 
     click.echo(f"Slide the tiles into this order:\n\n{game.board.goal}\n\nType a tile's number, or {_VERBS}.")
     if _play(game, "Tile", move, lambda: game.won, saver=saver):
-        click.echo(play_words.victory(game))
+        _celebrate(game)
 
 
 def puzzle(game: OnPuzzle, saver: Saver | None) -> None:
@@ -58,7 +58,12 @@ def puzzle(game: OnPuzzle, saver: Saver | None) -> None:
         f"several ways. Or type {_VERBS}."
     )
     if _play(game, "Tile", move, lambda: game.won, labels, saver):
-        click.echo(play_words.victory(game))
+        _celebrate(game)
+
+
+def _celebrate(game: AnyFifteen) -> None:
+    click.echo(play_words.victory(game))
+    click.echo("\n".join(play_words.review(game)()))
 
 
 def _meant(game: OnPuzzle, answer: str) -> list[Shift]:

@@ -26,7 +26,7 @@ class Saver:
     def keep(self, game: AnyFifteen) -> str | None:
         """Save, if that is needed and has not taken too much of the time. Return what went wrong."""
         self.game, began = game, time.monotonic()
-        state = game, game.move_count, game.last_shifts
+        state = game, game.move_count, game.last_shifts, game.hint_count, game.undo_count
         if state == self._saved or began < self._due:
             return None
         self._saved = state

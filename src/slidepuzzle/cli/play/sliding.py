@@ -27,6 +27,7 @@ Result = TypeVar("Result")
 Wish = Literal["hint", "step", "solve"]
 
 _SECONDS_A_MOVE = 0.12
+_MISTAKES_SHOWN = 2
 
 FIRST_COMMANDS: list[Command] = [
     ("n", "Shuffle", "shuffle"),
@@ -169,8 +170,13 @@ class SlidingApp(GameApp):
         self._redraws += 1
         self._is_begun |= self.game.move_count > 0
         self._tiles.board, self._tiles.hinted = board, hinted
-        title = f"{board.shape[0]}x{board.shape[1]}{self._rules()}  ·  {score}"
-        if self.game.par is not None:
-            title += f"  ·  par {self.game.par}"
-        self.show(title, status or (play_words.victory(self.game) if self.game.won else ""))
+        title = f"{board.shape[0]}x{board.shape[1]}{self._rules()}  ·  {score}{self.game._par_words('  ·  ')}"
+        victory = play_words.victory(self.game) if self.game.won and not status else ""
+        self.show(title, status or victory)
         self._save()
+        if victory:
+
+            def show_review(lines: list[str]) -> None:
+                self.show(title, " ".join([victory, *lines[: 1 + _MISTAKES_SHOWN]]))
+
+            self._in_background(play_words.review(self.game), show_review, daemon=True)

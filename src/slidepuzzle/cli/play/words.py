@@ -2,28 +2,47 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from slidepuzzle import parity
 from slidepuzzle._drawing.text import aligned
 from slidepuzzle._runtime.text import plural, printable
 from slidepuzzle.board import Board
+from slidepuzzle.cli import verdicts
 from slidepuzzle.errors import PuzzleError, UnsolvableError
 from slidepuzzle.games import Fifteen, Maze, TicTacToe
 from slidepuzzle.games.fifteen import AnyFifteen
 from slidepuzzle.moves import Shift
 from slidepuzzle.puzzle import Puzzle
 
+_SECONDS_TO_REVIEW = 2.0
+
 
 def score(game: AnyFifteen | Maze | TicTacToe) -> str:
-    return game._amount(game.cost) if isinstance(game, Fifteen) else plural(game.move_count, "move")
+    return (
+        game._tiles.start.amount(game.cost) if isinstance(game, Fifteen) else plural(game.move_count, "move")
+    )
 
 
 def to_go(game: AnyFifteen) -> str:
     """The cost of the plan behind the last hint. Unlike ``solution``, this never waits for a solver."""
-    return game._amount(game._plan.cost)
+    return game._tiles.start.amount(game._plan.cost)
 
 
 def victory(game: AnyFifteen | Maze) -> str:
     return f"You won in {score(game)}!"
+
+
+def review(game: AnyFifteen) -> Callable[[], list[str]]:
+    """A function that gives the review of the game as it is now. It may be called on another thread."""
+    result = game.review(time_limit=_SECONDS_TO_REVIEW)
+    helps = f"{plural(game.hint_count, 'hint')}, {plural(game.undo_count, 'undo')}"
+
+    def lines() -> list[str]:
+        shown = [f"Move {index + 1}, {verdicts.mistake(result, index)}." for index in result.mistakes]
+        return [f"{str(result).capitalize()}; {verdicts.count_of_mistakes(result)}, {helps}.", *shown]
+
+    return lines
 
 
 def tile(hint: int | Shift) -> str:

@@ -1,1 +1,1 @@
-"""Boards at an exact distance from their goal. The public way in is ``slidepuzzle.scramble``."""
+"""Problems at an exact distance from their goal: ``slidepuzzle.scramble`` and ``slidepuzzle.levels``."""

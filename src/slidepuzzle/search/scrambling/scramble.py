@@ -14,6 +14,7 @@ from slidepuzzle.board import Board, goal_of
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.moves import Moves
 from slidepuzzle.search.scrambling import measured, walks
+from slidepuzzle.search.scrambling.levels import levels
 
 __all__ = ["scramble"]
 
@@ -24,7 +25,8 @@ def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: Rng
     Up to 10 cells, every such board is equally likely. Up to 15 cells, on 4x4, and for up to 30 moves on any
     shape, a search proves the distance. Otherwise each move of the scramble takes a tile further from its
     goal, so the Manhattan distance is the proof; such boards are easier for a solver than most at their
-    distance. For a uniformly random board, use :meth:`Board.random`.
+    distance. For sets of distinct, typical boards, and for puzzles, use :func:`levels`; for a uniformly
+    random board, :meth:`Board.random`.
 
     :param distance: up to the greatest there is on 10 cells or fewer; 48 on 3x4; 70 on 2x6, 3x5 and 4x4;
         86 on 2x7; about 85 on 5x5, and more on larger boards.
@@ -32,6 +34,17 @@ def scramble(shape: ShapeLike, *, distance: int, goal: GoalLike = None, rng: Rng
     :raises InvalidOptionError: if the distance is out of reach.
     """
     return scramble_with_solution(shape, distance, goal, rng)[0]
+
+
+def scrambles(shape: ShapeLike, count: int, distance: int, goal: GoalLike, rng: RngLike) -> list[Board]:
+    """Distinct boards: those of ``scramble`` with one generator, up to the first repeat, and then levels."""
+    generator, boards = as_rng(rng), dict[Board, None]()
+    while len(boards) < count:
+        if (board := scramble(shape, distance=distance, goal=goal, rng=generator)) in boards:
+            more = levels(shape, count, distance=distance, goal=goal, rng=generator)
+            boards |= dict.fromkeys(level.board for level in more)
+        boards[board] = None
+    return list(boards)[:count]
 
 
 def scramble_with_solution(

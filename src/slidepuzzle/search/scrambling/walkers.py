@@ -1,0 +1,79 @@
+"""Reach a distance by random walks from the goal, with a proof after each stretch.
+
+Only the costs of solutions steer a walk, never their moves, which may depend on the tables that happen to be
+loaded. So a seed always gives the same arrangements.
+"""
+
+from __future__ import annotations
+
+import random
+import statistics
+from collections.abc import Collection
+
+from slidepuzzle._model.position import Position
+from slidepuzzle._model.problem import Problem
+from slidepuzzle.search.solution import Solution
+
+# These numbers are choices.
+_FREE_STRETCHES = 12  # after these, the distance is a rare one, and the walk keeps to what brings it nearer
+_PATIENCE = 300  # stretches in a row that bring it no nearer
+_SETBACK_EVERY = 16
+
+
+class Walker:
+    """Looks for an arrangement that costs ``target``, or failing that, for the nearest among ``wanted``."""
+
+    def __init__(self, solved: Problem, target: int, wanted: range, seed: int) -> None:
+        self.target, self._wanted, self._dice = target, wanted, random.Random(seed)
+        self._here, self._cost, self._last = solved, 0, -1
+        self._proposed = -1
+        self._mean_weight = statistics.fmean(solved.tile_weights())
+        self._stretches = self._fruitless = 0
+        self._nearest = target + 1
+        self._met: dict[Problem, Solution] = {}
+
+    @property
+    def is_tired(self) -> bool:
+        return self._fruitless >= _PATIENCE
+
+    def propose(self) -> Problem:
+        """Where another stretch ends. A move changes the distance by its price at most, so few overshoot."""
+        position, last = Position(self._here), self._last
+        actions = round(abs(self.target - self._cost) / self._mean_weight)
+        if self._fruitless > _FREE_STRETCHES:
+            actions = self._dice.randint(1, 1 + min(self._fruitless // _SETBACK_EVERY, 6))
+        for _ in range(max(actions, 1) if self.target or self._stretches else 0):
+            pushes = position.all_pushes()
+            pushes = pushes if self._here.metric.pushes_lines else [push for push in pushes if len(push) == 1]
+            onward = [push for push in pushes if not self._is_futile(position, last, push[0])]
+            if push := self._dice.choice(onward or pushes or [range(0)]):
+                position.make(push)
+                last = push[-1]
+        self._proposed = last
+        return position.problem
+
+    def _is_futile(self, position: Position, last: int, code: int) -> bool:
+        """Whether it takes the last action back, or would have been part of it."""
+        if last < 0 or code >> 2 != position.source(last):
+            return False
+        return code == position.opposite(last) or (self._here.metric.pushes_lines and code & 3 == last & 3)
+
+    def learn(self, problem: Problem, solution: Solution) -> None:
+        """Take the proof of what was proposed."""
+        miss = abs(solution.cost - self.target)
+        self._stretches, self._fruitless = (
+            self._stretches + 1,
+            0 if miss < self._nearest else self._fruitless + 1,
+        )
+        self._nearest = min(self._nearest, miss)
+        if solution.cost in self._wanted:
+            self._met[problem] = solution
+        is_free = self._stretches <= _FREE_STRETCHES or self._fruitless % _SETBACK_EVERY == 0
+        if miss <= abs(self._cost - self.target) or (is_free and solution.cost < self.target):
+            self._here, self._cost, self._last = problem, solution.cost, self._proposed
+
+    def find(self, taken: Collection[Problem]) -> Solution | None:
+        """What it has met of what is not taken: at its target, or once it is tired, the nearest."""
+        met = (solution for problem, solution in self._met.items() if problem not in taken)
+        nearest = min(met, key=lambda solution: abs(solution.cost - self.target), default=None)
+        return nearest if nearest and (self.is_tired or nearest.cost == self.target) else None
