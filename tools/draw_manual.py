@@ -1,4 +1,4 @@
-"""Draw the pictures of docs/puzzles.md and docs/heuristics.md.
+"""Draw the pictures of docs/puzzles.md, docs/heuristics.md and docs/review.md.
 
     python tools/draw_manual.py
 
@@ -8,6 +8,7 @@ It writes into ``docs/images``, and needs the ``image`` and ``plot`` extras.
 from __future__ import annotations
 
 import doctest
+import random
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from PIL import Image, ImageDraw
 
 import slidepuzzle as sp
 from slidepuzzle import render
+from slidepuzzle.games import Fifteen
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 TILE_SIZE, SPACE = 56, 20
@@ -46,7 +48,16 @@ def plot_heuristics() -> None:
             return
 
 
+def plot_review() -> None:
+    """A player who makes a best move three times in four, and otherwise any."""
+    game, dice = Fifteen.shuffled(4, rng=1), random.Random(1)
+    while not game.won:
+        game.move(game.hint() if dice.random() < 0.75 else dice.choice(game.legal_moves()))
+    (IMAGES / "review.svg").write_text(game.review()._repr_svg_() + "\n", "utf-8")
+
+
 def main() -> None:
+    plot_review()
     plot_heuristics()
     rate = sp.Puzzle("RATE/YOUR/MIND/PLA_", goal="RATE/YOUR/MIND/PAL_")
     euler = sp.Puzzle("_RBB/RRBB/RRBB/RRBB", goal="_BRB/BRBR/RBRB/BRBR")

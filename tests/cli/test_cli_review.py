@@ -152,6 +152,6 @@ def test_play_shows_the_review_after_a_win():
     output = run("play", TWO, "--plain", stdin="4\n4\n2\nundo\nhint\n5\n6\n").stdout
     assert output.splitlines()[-3:] == [
         "You won in 4 moves!",
-        "Solved in 4 moves, 2 more than needed; 1 mistake, 1 hint, 1 undo.",
+        "That is 2 more than needed; 1 mistake, 1 hint, 1 undo.",
         "Move 1, 4 right: 5 left is better.",
     ]

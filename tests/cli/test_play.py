@@ -35,7 +35,9 @@ def test_the_plain_game_refuses_illegal_moves_and_announces_the_win(monkeypatch)
     assert result.output.count("Illegal move") == 3
     assert "Hint: 5" in result.output
     assert "\x1b" not in result.output
-    assert result.output.endswith("1 2 3\n4 5 6\n7 8 _\n\nYou won in 2 moves!\n")
+    assert result.output.endswith(
+        "1 2 3\n4 5 6\n7 8 _\n\nYou won in 2 moves!\nThat is optimal; 0 mistakes, 2 hints, 1 undo.\n"
+    )
     assert "--plain" in play().stderr
 
 
@@ -126,7 +128,8 @@ def test_arrows_slide_tiles(reverse, keys):
 
     async def script(pilot):
         await pilot.press(*keys)
-        assert status(app) == "You won in 2 moves!"
+        await until(lambda: status(app).endswith("undos."))
+        assert status(app) == "You won in 2 moves! That is optimal; 0 mistakes, 0 hints, 0 undos."
 
     drive(app, script)
 
@@ -159,7 +162,7 @@ def test_hint_step_solve_and_stop():
         assert status(app) == "Stopped."
         await pilot.press("s")
         await until(lambda: app.game.won)
-        assert status(app) == "You won in 31 moves!"
+        assert status(app).startswith("You won in 31 moves!")
 
     drive(app, script)
 

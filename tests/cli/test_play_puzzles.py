@@ -21,7 +21,7 @@ def test_the_plain_game_takes_labels_cells_and_directions_and_offers_a_choice():
     result = play("_Q_/#hS", "--goal", "Q__/#hS", "--puzzle", answers="q\n2,1\nh\n2 2 UP\n1,2 left\n")
     assert "Type one of: 1,2 left; 1,2 right" in result.output
     assert result.output.count("Illegal move") == 3
-    assert result.output.endswith("You won in 1 move!\n")
+    assert "You won in 1 move!\nThat is optimal;" in result.output
 
 
 def test_a_puzzle_from_a_file_is_saved_with_its_weights_and_metric(tmp_path):

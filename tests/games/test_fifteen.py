@@ -178,15 +178,16 @@ def test_the_version_1_sample_opens(tmp_path):
     assert (str(game.history), game.hint()) == ("DD", 1)
     game.save(tmp_path / "game.json")
     assert json.loads((tmp_path / "game.json").read_text()) == json.loads(SAMPLE.read_text()) | {
-        "version": 2,
+        "version": 3,
         "start_plan": None,
+        "slidepuzzle.record": {"hints": 1, "undos": 0, "par_proven": False},
     }
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "has version 3"),
+        ({"version": 4}, "has version 4"),
         ({"version": 2, "start_plan": "D"}, "plan does not lead"),
         ({"history": ["D"]}, "action 1 is not a legal move"),
         ({"plan": "LR" * 600_000}, "has more than 1,000,"),

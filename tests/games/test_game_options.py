@@ -81,7 +81,10 @@ def test_the_effort_of_a_hint_reaches_the_solver():
 def test_the_version_2_sample_opens_whole():
     game = Fifteen.load(DATA / "fifteen_v2.json")
     assert (game.par, game.extra, game.hint()) == (6, {"player": "Ada"}, 1)
-    assert json.loads(game.to_json()) == json.loads((DATA / "fifteen_v2.json").read_text())
+    assert json.loads(game.to_json()) == json.loads((DATA / "fifteen_v2.json").read_text()) | {
+        "version": 3,
+        "slidepuzzle.record": {"hints": 1, "undos": 0, "par_proven": False},
+    }
 
 
 def test_extra_keys_of_a_version_1_save_are_kept():
@@ -142,7 +145,10 @@ def test_a_picture_can_go_to_an_open_binary_file(tmp_path, kind):
 def test_solutions_and_games_show_in_a_notebook():
     game = Fifteen(ROWS, plan="DDLUUL")
     game.step()
-    for shown, words in ((sp.solve(game.start), ["6 moves, optimal", "DDLUUL"]), (game, ["1 move, par 6"])):
+    for shown, words in (
+        (sp.solve(game.start), ["6 moves, optimal", "DDLUUL"]),
+        (game, ["1 move, par 6 (not proven)"]),
+    ):
         picture, *captions = ElementTree.fromstring(shown._repr_html_())
         assert picture.tag.endswith("svg")
         assert ["".join(caption.itertext()) for caption in captions] == words

@@ -116,8 +116,9 @@ def test_a_shuffle_is_repeatable_and_reaches_every_unsolved_arrangement():
     assert Fifteen.shuffled(ring, rng=5).start == starts[5]
     with pytest.raises(sp.InvalidOptionError, match="asks too little"):
         Fifteen.shuffled(Puzzle("12/3_", goal="??/??"))
-    with pytest.raises(sp.InvalidOptionError, match="distance"):
-        Fifteen.shuffled(ring, distance=3)
+    assert sp.solve(Fifteen.shuffled(ring, distance=3).start).cost == 3
+    with pytest.raises(sp.InvalidOptionError, match="7 moves from the goal"):
+        Fifteen.shuffled(ring, distance=7)
     with pytest.raises(sp.InvalidOptionError, match="metric"):
         Fifteen(ring, metric="clicks")
 
@@ -130,11 +131,14 @@ def test_the_par_of_a_shuffle_counts_slides_and_is_saved():
 def test_the_saved_sample_opens_and_is_written_the_same():
     game = Fifteen.load(SAMPLE)
     assert game.start == Puzzle("_AA/#猫_", goal="AA_/#_猫", weights={"猫": 3})
-    assert json.loads(game.to_json()) == json.loads(SAMPLE.read_text("utf-8"))
+    assert json.loads(game.to_json()) == json.loads(SAMPLE.read_text("utf-8")) | {
+        "version": 3,
+        "slidepuzzle.record": {"hints": 0, "undos": 0, "par_proven": False},
+    }
     for twin in (pickle.loads(pickle.dumps(game)), copy.copy(game)):
         assert (twin.metric, twin.par, twin.cost, twin.extra) == ("slides", 4, 1, {"player": "Ada"})
         assert (twin.hint(), twin.redo(), twin.won) == (Shift("猫", (1, 1), (1, 2)), True, True)
-    assert ElementTree.fromstring(game._repr_html_())[1].text == "1 point, par 4"
+    assert ElementTree.fromstring(game._repr_html_())[1].text == "1 point, par 4 (not proven)"
 
 
 @pytest.mark.parametrize(

@@ -188,9 +188,12 @@ class Review(Generic[Solved]):
         amount = self._problem.amount(self.cost)
         if not (self.solved and (best := self.best)):
             return self.error or f"not solved after {amount}{self._advice}"
+        return f"solved in {amount}{',' if best.optimal else ';'} {self._against(best)}"
+
+    def _against(self, best: Solution[Solved]) -> str:
         if not best.optimal:
-            return f"solved in {amount}; the least is from {best.lower_bound:,} to {best.cost:,}, not proven"
-        return f"solved in {amount}, " + (f"{self.excess:,} more than needed" if self.excess else "optimal")
+            return f"the least is from {best.lower_bound:,} to {best.cost:,}, not proven"
+        return f"{self.excess:,} more than needed" if self.excess else "optimal"
 
     def to_dict(self, *, mistakes: bool = False) -> dict[str, Any]:
         """What ``slidepuzzle review --json`` adds to a row: plain values, for JSON or a data frame.

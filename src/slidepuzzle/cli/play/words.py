@@ -40,7 +40,9 @@ def review(game: AnyFifteen) -> Callable[[], list[str]]:
 
     def lines() -> list[str]:
         shown = [f"Move {index + 1}, {verdicts.mistake(result, index)}." for index in result.mistakes]
-        return [f"{str(result).capitalize()}; {verdicts.count_of_mistakes(result)}, {helps}.", *shown]
+        verdict = result._against(result.best) if result.best else str(result)
+        verdict = f"That is {verdict}" if result.best_proven else verdict.capitalize()
+        return [f"{verdict}; {verdicts.count_of_mistakes(result)}, {helps}.", *shown]
 
     return lines
 
