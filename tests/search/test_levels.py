@@ -122,3 +122,7 @@ def test_progress_ends_with_all_of_them():
     reports = []
     sp.levels(4, 5, distance=25, progress=reports.append)
     assert reports[-1].fraction == 1
+
+
+def test_the_greatest_stated_distance_on_4x4_is_reached():
+    assert [level.cost for level in sp.levels(4, 4, distance=70, rng=3)] == [70] * 4

@@ -24,7 +24,7 @@ from slidepuzzle.progress import ProgressCallback
 from slidepuzzle.search.many import solve_many
 from slidepuzzle.search.prepare import example_of
 from slidepuzzle.search.scrambling.layers import layers_of
-from slidepuzzle.search.scrambling.measured import REACH
+from slidepuzzle.search.scrambling.measured import reach_of
 from slidepuzzle.search.scrambling.walkers import Walker
 from slidepuzzle.search.solution import Given, Solution
 from slidepuzzle.search.solve import solve
@@ -34,7 +34,7 @@ _LISTED_CELLS, _LISTED_A_LEVEL = 2_000_000, 8  # in all arrangements; 3x3 has 1.
 _WALKERS_AT_ONCE = 256
 _SECONDS_A_PROOF = 60.0
 # By metric, for boards of up to so many cells: the distances up to which proofs are quick.
-_GREATEST = {"moves": {16: 90, 25: 70, 36: 60, math.inf: 50}, "slides": {16: 42, math.inf: 20}}
+_GREATEST = {"moves": {16: 90, 25: 70, 36: 60, math.inf: 50}, "slides": {16: 36, math.inf: 20}}
 
 
 def levels(
@@ -126,7 +126,7 @@ class _Maker:
             return
         limits = _GREATEST.get(self._metric, {})
         greatest = next((limits[cells] for cells in limits if problem.tiles.size <= cells), _MOST_COST)
-        if problem.counts_moves and (reach := REACH.get(problem.goal.frame.geometry[:2])):
+        if reach := reach_of(problem):
             greatest = reach.greatest
         if self._wanted[-1] > greatest:
             rows, columns = problem.shape

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import Array
 from slidepuzzle.board import Board, goal_of
 from slidepuzzle.moves import Moves
@@ -42,6 +43,11 @@ They do not follow ``QUICK_PROOF_CELLS``, because they decide which board a seed
 
 _FAIR_DRAWS = 24
 _LARGEST_POOL = 1 << 15
+
+
+def reach_of(problem: Problem) -> Reach | None:
+    is_plain = problem.is_textbook and problem.counts_moves
+    return REACH.get(problem.goal.frame.geometry[:2]) if is_plain else None
 
 
 def short_solution(board: Board) -> Moves:

@@ -12,11 +12,13 @@ from collections.abc import Collection
 
 from slidepuzzle._model.position import Position
 from slidepuzzle._model.problem import Problem
+from slidepuzzle.search.scrambling.measured import reach_of
 from slidepuzzle.search.solution import Solution
 
 # These numbers are choices.
 _FREE_STRETCHES = 12  # after these, the distance is a rare one, and the walk keeps to what brings it nearer
 _PATIENCE = 300  # stretches in a row that bring it no nearer
+_PATIENCE_WITHIN_REACH = 5000  # where the distance is known to exist, and proofs take milliseconds
 _SETBACK_EVERY = 16
 
 
@@ -30,11 +32,12 @@ class Walker:
         self._mean_weight = statistics.fmean(solved.tile_weights())
         self._stretches = self._fruitless = 0
         self._nearest = target + 1
+        self._patience = _PATIENCE_WITHIN_REACH if reach_of(solved) else _PATIENCE
         self._met: dict[Problem, Solution] = {}
 
     @property
     def is_tired(self) -> bool:
-        return self._fruitless >= _PATIENCE
+        return self._fruitless >= self._patience
 
     def propose(self) -> Problem:
         """Where another stretch ends. A move changes the distance by its price at most, so few overshoot."""
