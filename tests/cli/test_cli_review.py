@@ -155,3 +155,10 @@ def test_play_shows_the_review_after_a_win():
         "That is 2 more than needed; 1 mistake, 1 hint, 1 undo.",
         "Move 1, 4 right: 5 left is better.",
     ]
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "#N/A", "#NAME?"])
+def test_a_failed_formula_in_another_column_is_no_board(cell):
+    Path("answers.csv").write_text(f"board,score,answer\n{TWO},{cell},LU\n{TWO},7,RLLU\n")
+    result = run("review", "answers.csv", "--json")
+    assert [json.loads(line)["excess"] for line in result.stdout.splitlines()] == [0, 2]

@@ -27,6 +27,7 @@ FEWEST_TILES = 4
 _MOST_EXTRA_COLUMNS, _MOST_LISTED = 8, 12
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}(?:[.,]0+)?\s*")
+_FAILED_FORMULA = re.compile(f"#(?:{names.SPREADSHEET_ERROR})")
 NO_TILE = re.compile(
     r"|id|index|no\.?|number|name|notes?|label|unnamed: 0|cost|length|moves|steps|depth|distance|optimal"
 )
@@ -147,7 +148,8 @@ class Fields:
         return next((found.tiles.size for row in self.sample if (found := self.try_read(row, place))), 0)
 
     def _holds_boards(self, index: int) -> bool:
-        longest = max((len(str(each).strip()) for each in self.values(index)), default=0)
+        cells = (str(each).strip() for each in self.values(index))
+        longest = max((len(cell) for cell in cells if not _FAILED_FORMULA.fullmatch(cell)), default=0)
         return (
             longest >= FEWEST_TILES
             and self.count((index,)) > (longest == FEWEST_TILES) * len(self.sample) // 2

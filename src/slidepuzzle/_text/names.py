@@ -9,6 +9,8 @@ SURELY_GOAL = r"goals?|targets?"
 GOAL = rf"{SURELY_GOAL}|final|end(?:ing)?|desired|solved|finish(?:ed)?|dest(?:ination)?|objective|wanted"
 START = r"start(?:ing)?|init(?:ial)?|scrambled?"
 
+SPREADSHEET_ERROR = r"N/A|(?:DIV/0|VALUE|REF|NUM|NULL|SPILL|CALC)!|NAME\?"
+"""What follows the ``#`` in a cell whose formula failed."""
 DATE = re.compile(r"\W*[0-9]{1,4}([-./])[0-9]{1,2}\1[0-9]{2,4}[\W0-9]*")
 
 _GOAL = re.compile(rf"(?:^| )(?:{GOAL}|to|expected|solution)(?:{NOUN})?(?: |$)")

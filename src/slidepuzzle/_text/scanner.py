@@ -27,7 +27,7 @@ _TYPOGRAPHY = str.maketrans(
     | {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width forms
 )
 # A wall in quotes is a cell, and so are spreadsheets' errors.
-_COMMENT = re.compile(r"""#(?!["'] *+[],)]|N/A|(?:DIV/0|VALUE|REF|NUM|NULL)!|NAME\?)""")
+_COMMENT = re.compile(rf"""#(?!["'] *+[],)]|{names.SPREADSHEET_ERROR})""")
 _GAP = re.compile(r"[\s,;|\"']*+|\s*+(?:```|~~~)\w*+\s*+")
 _BORDER = re.compile(r"[-=+:,;|\s\u2500-\u257f]{2,}+")
 _SIZE = re.compile(r"\"?([0-9]{1,3})(?:\.0+)?\"?")
