@@ -54,6 +54,7 @@ from slidepuzzle._engines.proof.nodes_kernel import (
 )
 from slidepuzzle._runtime.jit.compiler import kernel
 from slidepuzzle._runtime.jit.intrinsics import (
+    BLOCK,
     BLOCK_BITS,
     int64_at,
     prefetch,
@@ -133,13 +134,16 @@ def raise_threshold(arena: Arena, flight: Any) -> None:
         ranks[depth] = 0
     for at in range(flight.refused, flight.refused_end, 4):
         ranks[depth_of(word_at(at + APART)) + 1] += 4
+    ranks[0] = flight.stack
     for depth in range(flight.threshold):
         ranks[depth + 1] += ranks[depth]
     for at in range(flight.refused, flight.refused_end, 4):
-        depth = depth_of(word_at(at + APART))
-        out = flight.stack + ranks[depth]
-        uint32_at(out)[0], uint32_at(out + APART)[0] = word_at(at), word_at(at + APART) + 0x0101
-        ranks[depth] += 4
+        word, slack = word_at(at), word_at(at + APART)
+        out = ranks[depth_of(slack)]
+        ranks[depth_of(slack)] = out + 4
+        uint32_at(out)[0], uint32_at(out + APART)[0] = word, slack + 0x0101
+        prefetch(out + 2 * BLOCK)
+        prefetch(out + APART + 2 * BLOCK)
     flight.top, flight.refused_end = flight.stack + flight.refused_end - flight.refused, flight.refused
 
 
@@ -187,11 +191,12 @@ def place_children(batch: Batch, flight: Any, first: int, end: int, at: int, kep
     Its candidates go from ``first`` to ``end``. Return where its children end.
     """
     candidates, nodes, out = column(batch, CANDIDATES), flight.nodes, flight.refused_end
+    rows = flight.rows
     while at < kept and word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2 < end:
         uint8_at(candidates)[word_at(column(batch, TRAIL) + at) >> PLACE_AT << 2] |= 1
         nodes += 1
-        uint32_at(column(batch, ROWS) + at)[0] = flight.rows + nodes * batch.row_bytes
-        prefetch(batch.rows + flight.rows + (nodes + NARROWEST) * batch.row_bytes)
+        uint32_at(column(batch, ROWS) + at)[0] = rows + nodes * batch.row_bytes
+        prefetch(batch.rows + rows + (nodes + NARROWEST) * batch.row_bytes)
         at += 4
     for each in range(candidates + first, candidates + end, VECTOR):
         keep = ~signs(load(each) << 31) & live_lanes(each, candidates + end)
