@@ -67,7 +67,7 @@ def test_a_puzzles_levels_are_its_arrangements_at_those_costs(puzzle, metric, lo
     )
     costs = {each: puzzle_oracles.least_cost(each, metric) for each in every}
     truth = {each: cost for each, cost in costs.items() if low <= cost <= low + 2}
-    with pytest.raises(sp.InvalidOptionError, match=f"only {len(truth)} of"):
+    with pytest.raises(sp.InvalidOptionError, match=f"only {len(truth)} of" if truth else "none of"):
         sp.levels(puzzle, len(truth) + 1, distance=(low, low + 2), metric=metric)
     if truth:
         levels = sp.levels(puzzle, len(truth), distance=(low, low + 2), metric=metric)

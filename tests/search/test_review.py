@@ -210,3 +210,10 @@ def test_a_notebook_gets_a_plot_and_labels_stay_text():
     assert ET.fromstring(hostile._repr_html_()).find(".//i") is None
     assert str(hostile).isprintable()
     assert pickle.loads(pickle.dumps(review)).to_dict(mistakes=True) == review.to_dict(mistakes=True)
+
+
+@pytest.mark.parametrize("side", [4, 5, 7])
+def test_with_no_time_the_bound_is_still_the_manhattan_distance_or_more(side):
+    board = sp.Board.random(side, rng=1)
+    best = sp.review(board, sp.solve(board, optimal=False), time_limit=0).best
+    assert sp.heuristics.manhattan(board) <= best.lower_bound <= best.cost

@@ -106,8 +106,8 @@ class _Maker:
             supply |= {cost: count for cost in wanted if cost >= reach and cost % unit == 0}
         if (total := sum(supply.values())) < count:
             raise InvalidOptionError(
-                f"only {total:,} of these problems {'is' if total == 1 else 'are'} {self._words}, "
-                f"and {count:,} {'was' if count == 1 else 'were'} asked for"
+                f"{f'only {total:,}' if total else 'none'} of these problems {'are' if total > 1 else 'is'} "
+                f"{self._words}, and {count:,} {'was' if count == 1 else 'were'} asked for"
             )
         quotas = _spread_evenly(count, supply)
         for cost in filter(quotas.get, listed):
