@@ -58,6 +58,11 @@ def main():
     small, large = answered(3, 10_000), answered(4, 1000)
     row("10,000 answers on 3x3", f"{seconds(lambda: score(small)):.2f}", "2")
     row("the same, whole command", f"{command('review', small):.2f}", "")
+    tiles = [
+        each | {"answer": " ".join(str(shift.tile) for shift in sp.review(*each.values()).shifts)}
+        for each in small
+    ]
+    row("the same answers as tiles", f"{seconds(lambda: score(tiles)):.2f}", "2")
     sp.prepare(4, tables="large")
     solving = seconds(lambda: [sp.solve(each["board"]) for each in large])
     row("1,000 answers on 4x4", f"{seconds(lambda: score(large)):.2f}", f"`solve` takes {solving:.2f}")

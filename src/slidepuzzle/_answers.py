@@ -9,7 +9,7 @@ from typing import Any
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.replay import Attempt, Named, attempt
 from slidepuzzle._runtime.options import brief, is_integer
-from slidepuzzle._text.moves import MAX_MOVES, Said, letters_of, read_moves, read_shifts
+from slidepuzzle._text.moves import MAX_MOVES, Said, letters_of, read_bare_tiles, read_moves, read_shifts
 from slidepuzzle.errors import IllegalMoveError
 from slidepuzzle.moves import Convention, Move, Moves, Shift, names_blank
 
@@ -30,6 +30,8 @@ def name_moves(problem: Problem, moves: Any, of: Convention) -> tuple[str | list
         said.append(Said(None, "".join(map(str, items)), 0, "tile"))
     elif not all(isinstance(item, str) for item in items):
         return _name_items(problem, items, of)
+    elif problem.is_numbered and len(items) == 1 and (tiles := read_bare_tiles(str(items[0]))):
+        return [(tile, "") for tile in tiles], None
     elif shifts := read_shifts(text := ",".join(map(str, items))):
         return _name_items(problem, shifts, of)
     else:

@@ -217,3 +217,20 @@ def test_with_no_time_the_bound_is_still_the_manhattan_distance_or_more(side):
     board = sp.Board.random(side, rng=1)
     best = sp.review(board, sp.solve(board, optimal=False), time_limit=0).best
     assert sp.heuristics.manhattan(board) <= best.lower_bound <= best.cost
+
+
+@given(
+    st.lists(st.sampled_from(["up", "Down", "LEFT", "right", "u", "D", "l", "R"]), min_size=1),
+    st.sampled_from([" ", ", ", "\r\n", '", "', ". ", ";"]),
+    st.sampled_from(["tile", "blank"]),
+)
+def test_bare_words_are_read_as_they_are_among_other_text(words, between, of):
+    board, text = "1 2 3/4 0 5/7 8 6", between.join(words)
+    assert sp.review(board, text, of=of).to_dict() == sp.review(board, f"Answer: {text}", of=of).to_dict()
+
+
+@given(st.lists(st.sampled_from([2, 4, 5, 6, 8]), min_size=1), st.sampled_from([" ", ", ", "\r\n"]))
+def test_bare_tiles_are_read_as_they_are_among_other_text(tiles, between):
+    board, text = "1 2 3/4 0 5/7 8 6", between.join(map(str, tiles))
+    found = [sp.review(board, each).to_dict() for each in (text, f"[{text}]", tiles, f"Answer: {text}")]
+    assert found == found[:1] * 4

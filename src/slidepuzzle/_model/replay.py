@@ -58,7 +58,11 @@ def find_push(position: Position, tile: Any, letter: str = "", pushes_lines: boo
     if not (cells := position.cells_of(_number(position.start, tile))):
         known = f"; tiles run from 1 to {len(position.tiles) - 1}" * position.start.is_numbered
         raise IllegalMoveError(f"there is no tile {brief(tile)}{known}")
-    pushes = [push for cell in cells for push in position.pushes(cell)]
+    pushes = position.pushes(cells[0])
+    for cell in cells[1:]:
+        pushes += position.pushes(cell)
+    if len(pushes) == 1 == len(pushes[0]) and not letter:
+        return pushes[0]
     if not (pushes_lines or (pushes := [push for push in pushes if len(push) == 1])):
         raise IllegalMoveError(f"tile {tile} is not beside the blank")
     if not pushes:
@@ -73,6 +77,8 @@ def find_push(position: Position, tile: Any, letter: str = "", pushes_lines: boo
 
 def _number(problem: Problem, tile: Any) -> int:
     """0 for what is no tile."""
+    if problem.is_numbered and type(tile) is int:
+        return tile
     try:
         label = as_label(tile, "a tile")
         return int(label) if problem.is_numbered else problem.pieces.labels.index(label)

@@ -15,6 +15,13 @@ from slidepuzzle.errors import IllegalMoveError
 
 MAX_MOVES = 100_000_000
 _PLAIN = re.compile(r"[UDLRudlr]*")
+_BETWEEN = ' \t\r\n,;."[]'
+_PLAIN_WORDS = re.compile(
+    rf"(?:[{re.escape(_BETWEEN)}]*+(?:up|down|left|right|[udlr])\b)++[{re.escape(_BETWEEN)}]*+",
+    re.IGNORECASE | re.ASCII,
+)
+_TO_INITIALS = str.maketrans("udlr", "UDLR", f"pownefight{_BETWEEN}")  # no word holds another's initial
+_BARE_TILES = re.compile(r"\[?(?:[\s,]*+[1-9][0-9]{0,4}\b)++[\s,]*+\]?", re.ASCII)
 _WORDS = {"up": "U", "down": "D", "left": "L", "right": "R"}
 _WORDS |= {f"{word}ward{end}": letter for word, letter in _WORDS.items() for end in ("", "s")}
 _ARROWS = {
@@ -95,6 +102,9 @@ def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
     if _PLAIN.fullmatch(text):
         yield Said(None, text.upper(), 0)
         return
+    if not labels and _PLAIN_WORDS.fullmatch(text):  # a short cut for the commonest answer
+        yield Said(None, text.lower().translate(_TO_INITIALS), 0)
+        return
     text = _marked_part(text)
     if text.count("'") % 2:
         raise IllegalMoveError("a lone ' may turn a move round; write the direction itself")
@@ -111,6 +121,12 @@ def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
         if (total := total + (len(said.letters) or 1)) > MAX_MOVES:
             raise _too_many()
         yield said
+
+
+def read_bare_tiles(text: str) -> list[int]:
+    """A short cut for text that is only numbers. Empty for any other."""
+    is_bare = len(text) <= MAX_MOVES and _BARE_TILES.fullmatch(text)
+    return list(map(int, text.replace(",", " ").strip("[]").split())) if is_bare else []
 
 
 def read_shifts(text: str) -> list[Any]:
