@@ -45,15 +45,15 @@ def shares(path, output):
     read = time.perf_counter()
     solver = Solver("moves", None, None, None, None, None)
     outcomes = []
-    solver.solve(iter(boards), outcomes.append)
+    solver.run(iter(boards), outcomes.append)
     solved = time.perf_counter()
 
     def replay(given, deliver):
         for _, outcome in zip(given, outcomes, strict=True):
             deliver(outcome)
 
-    solver.solve = replay
-    results.write(str(output), [source._replace(boards=iter(boards))], solver, "tile", False, False)
+    solver.run = replay
+    results.write_solutions(str(output), [source._replace(boards=iter(boards))], solver, "tile", False, False)
     times = np.diff([began, read, solved, time.perf_counter()])
     return [f"{share:.0%}" for share in times / times.sum()]
 
