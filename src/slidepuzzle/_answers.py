@@ -71,8 +71,12 @@ def follow(problem: Problem, moves: Any, of: Convention, *, pushes_lines: bool =
 def other_convention(problem: Problem, moves: Any, of: Convention, *, pushes_lines: bool = True) -> str:
     """For moves that do not solve a problem: words for a message, if they would with the other ``of``."""
     other: Convention = "tile" if of == "blank" else "blank"
-    if isinstance(moves, str | list | tuple):
-        made = follow(problem, moves, other, pushes_lines=pushes_lines)
-        if not made.error and made.end.is_solved():
-            return f'; as the {other}\'s moves they solve it, so give of="{other}"'
-    return ""
+    if not isinstance(moves, str | list | tuple):
+        return ""
+    named, error = name_moves(problem, moves, other)
+    if error or not (isinstance(named, str) or any(move[0] is None for move in named)):
+        return ""  # a move that names its tile is the same in both
+    made = attempt(problem, named, pushes_lines=pushes_lines)
+    if made.error or not made.end.is_solved():
+        return ""
+    return f'; as the {other}\'s moves they solve it, so give of="{other}"'
