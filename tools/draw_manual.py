@@ -51,8 +51,8 @@ def plot_heuristics() -> None:
 def plot_review() -> None:
     """A player who makes a best move three times in four, and otherwise any."""
     game, dice = Fifteen.shuffled(4, rng=1), random.Random(1)
-    while not game.won:
-        game.move(game.hint() if dice.random() < 0.75 else dice.choice(game.legal_moves()))
+    while best := game.hint():
+        game.move(best if dice.random() < 0.75 else dice.choice(game.legal_moves()))
     (IMAGES / "review.svg").write_text(game.review()._repr_svg_() + "\n", "utf-8")
 
 
