@@ -162,3 +162,12 @@ def test_a_failed_formula_in_another_column_is_no_board(cell):
     Path("answers.csv").write_text(f"board,score,answer\n{TWO},{cell},LU\n{TWO},7,RLLU\n")
     result = run("review", "answers.csv", "--json")
     assert [json.loads(line)["excess"] for line in result.stdout.splitlines()] == [0, 2]
+
+
+@pytest.mark.parametrize("cell", ["#N/A", "#REF!", "#ERROR!", "#WERT!", "#BLOCKED!"])
+def test_a_failed_formula_in_place_of_a_board_is_reported(cell):
+    Path("answers.csv").write_text(f"board,answer\n{TWO},LU\n{cell},LU\n{TWO},RLLU\n")
+    rows = [json.loads(line) for line in run("review", "answers.csv", "--json").stdout.splitlines()]
+    assert [bool(row.get("error")) for row in rows] == [False, True, False]
+    solved = run("solve", "answers.csv")
+    assert (solved.exit_code, "line 3" in solved.stderr) == (2, True)

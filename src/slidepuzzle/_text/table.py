@@ -31,7 +31,7 @@ _RULE = re.compile(
     rf"""(?i)"?(?:{names.SURELY_GOAL}|weights) ?(?:{names.NOUN})?"?[:=,;\t][\s,;"]*+"""
     rf"""(?:snail|blank|\w+ ?[=:/ ,] ?[0-9]|[0-9]{{4}})"""
 )
-_COMMENT = re.compile(rf"#(?!{names.SPREADSHEET_ERROR})")
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?])")  # errors differ by program and language, so no list will do
 
 
 class Table(NamedTuple):
