@@ -71,7 +71,7 @@ def scramble_with_solution(
     dice = random.Random(int(generator.integers(1 << 63)))  # much quicker than NumPy for single draws
     if distance <= measured.SHORT:
         return measured.walk_out(solved, distance, measured.short_solution, dice)
-    if reach := measured.REACH.get((geometry.rows, geometry.columns)):
+    if reach := measured.reach_of(solved._problem):
         if distance > reach.greatest:
             raise InvalidOptionError(
                 f"a distance of {distance} is out of reach on {name}; the limit there is {reach.greatest}"
