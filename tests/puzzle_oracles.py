@@ -88,3 +88,56 @@ def puzzles(draw, max_cells=8):
     weights = {label: dice.randint(1, 5) for label in labels} if draw(st.booleans()) else None
     tiles, target = ([each[at : at + columns] for at in range(0, size, columns)] for each in (cells, goal))
     return sp.Puzzle(tiles, goal=target, weights=weights)
+
+
+def _maze(rows, columns, dice):
+    """Corridors without a loop, by a depth-first search."""
+    cells, stack = {(0, 0)}, [(0, 0)]
+    while stack:
+        row, column = stack[-1]
+        near = [(row + 2, column), (row - 2, column), (row, column + 2), (row, column - 2)]
+        if near := [(r, c) for r, c in near if 0 <= r < rows and 0 <= c < columns and (r, c) not in cells]:
+            stack.append(cell := dice.choice(near))
+            cells |= {cell, ((row + cell[0]) // 2, (column + cell[1]) // 2)}
+        else:
+            stack.pop()
+    return cells
+
+
+@st.composite
+def solvable_puzzles(draw, max_side=8):
+    """Fair shuffles among scattered walls or in mazes, with any blanks, equal tiles, goal and wildcards."""
+    dice = draw(st.randoms(use_true_random=True))
+    rows, columns = dice.sample([dice.randint(1, max_side), dice.randint(2, max_side)], 2)
+    every = [(row, column) for row in range(rows) for column in range(columns)]
+    if dice.random() < 0.5:
+        cells = _maze(rows, columns, dice) | set(dice.choices(every, k=dice.choice([0, 1, 2, 4, 8, 16])))
+    else:
+        cells = set(dice.sample(every, round(len(every) * dice.choice([1, 0.95, 0.9, 0.8, 0.7, 0.6]))))
+    cells = sorted(cells | set(every[:2]))
+    blanks = min(len(cells) - 1, dice.choice([1, 1, 1, 2, 2, 2, 3, 3, 4, 8, 1 + len(cells) // 2]))
+    tiles = len(cells) - blanks
+    kinds = dice.choice([tiles, tiles, tiles, tiles - 1, tiles // 2, 3, 2]) or 1
+    labels = [str(1 + number % kinds) for number in range(tiles)] + ["_"] * blanks
+    if dice.random() < 0.6:
+        dice.shuffle(labels)
+    label_of = dict(zip(cells, labels, strict=True))
+    goal = [[label_of.get((row, column), "#") for column in range(columns)] for row in range(rows)]
+    start = sp.Puzzle(goal, goal=goal).shuffled(rng=dice.randrange(1 << 30))
+    wild = dice.choice([0, 0, 0, 0.03, 0.2, 0.7])
+    return sp.Puzzle(
+        start.tiles, goal=[["?" if dice.random() < wild else each for each in row] for row in goal]
+    )
+
+
+def solves(puzzle, shifts):
+    """Replay shifts by the rules alone."""
+    rows = [list(row) for row in puzzle.tiles]
+    for label, (row, column), (to_row, to_column) in shifts:
+        is_legal = (
+            min(row, column, to_row, to_column) >= 0 and abs(row - to_row) + abs(column - to_column) == 1
+        )
+        if not is_legal or label in "_#" or (rows[row][column], rows[to_row][to_column]) != (label, "_"):
+            return False
+        rows[row][column], rows[to_row][to_column] = "_", label
+    return matches(flat(rows), flat(puzzle.goal))

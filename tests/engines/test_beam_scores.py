@@ -12,11 +12,14 @@ import slidepuzzle as sp
 from slidepuzzle._engines.beams import pair_score
 from slidepuzzle._engines.beams import weights as tables
 from slidepuzzle._engines.beams.driver import run_beam, start_beam
+from slidepuzzle._engines.beams.floor import CLOSED, Floor
 from slidepuzzle._engines.beams.levels_kernel import RUNNING, advance_beam
-from slidepuzzle._engines.beams.pair_terms import terms
-from slidepuzzle._engines.beams.task import make_task
+from slidepuzzle._engines.beams.pair_terms import pair_terms, view
+from slidepuzzle._engines.beams.task import make_task, whole_task
 from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._model.cells import Geometry
+from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._tables.patterns.database import load_database
 from slidepuzzle._tables.patterns.lookup import evaluate
 from slidepuzzle._tables.patterns.partitions import compact, with_reflection
@@ -62,19 +65,24 @@ def score(goals, blank, columns, weights):
     return total
 
 
+def fitted_costs(seen, table, labels):
+    """Straight from the stored weights."""
+    path = Path(pair_score.__file__).with_name(table.file_name)
+    weights, total = stored(path), 0
+    ways = seen.ways[range(len(labels)), labels]
+    first, second, kinds = seen.pairs.T
+    for cases, columns, shape in pair_terms():
+        part, weights = np.split(weights, [shape[0] * shape[1]])
+        total += part.reshape(shape)[cases[ways[first], ways[second]], columns[kinds]].sum()
+    assert len(weights) == seen.size + 7
+    total += weights[seen.terms[:, range(len(labels)), labels]].sum()
+    by_distance = np.rint(weights[-7:-4] + seen.scale / 4 * weights[-4:-1])
+    return total + by_distance @ seen.distances[:, range(len(labels)), labels].sum(axis=1)
+
+
 @functools.cache
-def terms_and_weights(geometry, with_tables):
-    path = Path(pair_score.__file__).with_name(pair_score.file_name(with_tables))
-    return terms(geometry), np.load(path)["weights"].tolist()
-
-
-def fitted_costs(geometry, with_tables, labels):
-    found, weights = terms_and_weights(geometry, with_tables)
-    assert len(weights) == found.size + 4
-    picked = [term[cell, label] for term in found.of_cells for cell, label in enumerate(labels)]
-    for pair, (one, other) in enumerate(found.pairs.tolist()):
-        picked += [term[pair, labels[one], labels[other]] for term in found.of_pairs]
-    return sum(weights[index] for index in picked)
+def stored(path):
+    return np.load(path)["weights"].astype(np.int64)
 
 
 def nodes_of(task):
@@ -86,31 +94,24 @@ def nodes_of(task):
         if state["depth"] > depth:
             depth = int(state["depth"])
             for row, node in zip(beam.rows[depth & 1, : state["nodes"]], beam.nodes, strict=False):
-                yield depth, row.view(np.uint16)[: len(task.scoring.cells)].tolist(), node
+                yield depth, row.view(np.uint16)[: len(task.neighbours)].tolist(), node
         status = advance_beam(beam, task.scoring, 1)
     assert depth >= 15
 
 
 @pytest.mark.parametrize("goal", ["standard", "snail"])
-@pytest.mark.parametrize("stage", ["whole", "line", "sort", "fitted", "database"])
+@pytest.mark.parametrize("stage", ["whole", "line", "sort"])
 def test_incremental_scores_equal_scores_from_scratch(stage, goal):
-    run = fakes.run_of(sp.Board.random({"database": (5, 4), "sort": 9}.get(stage, (7, 6)), goal=goal, rng=1))
-    geometry = run.frame.geometry
-    region, database, singles = Region(run.labels, geometry), None, []
-    grid, weights = region.whole, getattr(STAGES, stage, None)
-    fitted = None if weights else pair_score._score(geometry, stage == "database")
-    weights = weights or fitted.weights
-    if stage == "database":
-        partitions = with_reflection(geometry, compact(geometry, 3))
-        database = load_database(geometry, partitions)
-        singles = [load_database(geometry, [partition]) for partition in partitions]
-    elif stage == "line":
+    run = fakes.run_of(sp.Board.random(9 if stage == "sort" else (7, 6), goal=goal, rng=1))
+    region = Region(run.labels, run.frame.geometry)
+    grid, weights = region.whole, getattr(STAGES, stage)
+    if stage == "line":
         region.face_next_line()
         grid = region.grid
     elif stage == "sort":  # a block, whose tiles have goals outside it
         grid = grid[2:8, 1:7]
         region.play(region.way_to(grid), grid)
-    task, columns = make_task(region, grid, fitted or weights, database=database), grid.shape[1]
+    task, columns = make_task(region, grid, weights), grid.shape[1]
     at_root = int((grid == region.blank).argmax())
     blank_costs = np.random.default_rng(0).integers(-90, 90, grid.size, np.int32) * (stage == "sort")
     blank_costs -= blank_costs[at_root]
@@ -121,26 +122,87 @@ def test_incremental_scores_equal_scores_from_scratch(stage, goal):
     for depth, labels, node in nodes_of(task):
         blank = labels.index(blank_label)
         goals = {divmod(cell, columns): goal_of[label] for cell, label in enumerate(labels) if cell != blank}
+        expected = score(goals, divmod(blank, columns), columns, weights)
+        expected += int(blank_costs[blank]) * (max(0, HORIZON - depth) * 1024 // HORIZON) // 1024
+        root = expected if root is None else root
+        assert (node["score"], node["blank"]) == (expected - root, blank)
+        assert node["bounds"] == sum(
+            abs(a - b) for at, to in goals.items() for a, b in zip(at, to, strict=True)
+        )
+
+
+def floor_of(plan):
+    """Equal letters are a patch, "." is a cell of its own, and "_" is the home."""
+    cells = plan.replace("/", "")
+    goal = [
+        CLOSED if each == "#" else cell if each in "._" else cells.index(each)
+        for cell, each in enumerate(cells)
+    ]
+    return Floor((plan.count("/") + 1, plan.index("/")), cells.index("_"), tuple(goal))
+
+
+def steps_to(floor, label):
+    columns, steps = floor.shape[1], {cell: 0 for cell, own in enumerate(floor.goal) if own == label}
+    for cell in (queue := list(steps)):
+        for other, own in enumerate(floor.goal):
+            apart = abs(cell // columns - other // columns) + abs(cell % columns - other % columns)
+            if own != CLOSED and apart == 1 and other not in steps:
+                steps[other] = steps[cell] + 1
+                queue.append(other)
+    return steps
+
+
+@pytest.mark.parametrize(
+    ("plan", "with_tables"),
+    [
+        ("_.../..../..../..../....", True),
+        ("..../._../..../..../....", True),
+        ("/".join(["_" + "." * 15] + ["." * 16] * 15), False),
+        ("AA.#.../A#...BB/...##BB/C._..../C....#./.......", False),
+    ],
+    ids=["tables", "tables and another home", "largest", "walls and patches"],
+)
+def test_incremental_fitted_scores_equal_scores_from_scratch(plan, with_tables):
+    floor, database, singles = floor_of(plan), None, []
+    goal, rng = np.array(floor.goal), np.random.default_rng(0)
+    start, blank = np.where(goal == CLOSED, range(len(goal)), goal), floor.home
+    for direction in rng.integers(4, size=20_000).tolist():
+        if (cell := floor.beside[blank, direction]) >= 0:
+            start[[blank, cell]], blank = start[[cell, blank]], cell
+    if with_tables:
+        geometry = Geometry(*floor.shape, floor.home)
+        partitions = with_reflection(geometry, compact(geometry, 3))
+        database = load_database(geometry, partitions)
+        singles = [load_database(geometry, [partition]) for partition in partitions]
+    seen, root, steps = view(floor), None, functools.cache(functools.partial(steps_to, floor))
+    table = pair_score.PairTable.of(floor, with_tables)
+    move = table.load(no_check).move
+
+    for _, words, node in nodes_of(whole_task(floor, start, database=database)):
+        labels = [word & 255 for word in words]
         values = [
             evaluate(one.lookups, np.array(labels, np.int32), np.zeros(one.slots, np.int64))
             for one in singles
         ]
-        expected = score(goals, divmod(blank, columns), columns, weights)
-        expected += fitted_costs(geometry, stage == "database", labels) if fitted else 0
-        expected += sum(fitted.move // len(values) * value for value in values)
-        expected += int(blank_costs[blank]) * (max(0, HORIZON - depth) * 1024 // HORIZON) // 1024
+        expected = fitted_costs(seen, table, labels) + sum(move // len(values) * value for value in values)
         root = expected if root is None else root
-        assert (node["score"], node["blank"]) == (expected - root, blank)
-        distance = sum(abs(a - b) for place, to in goals.items() for a, b in zip(place, to, strict=True))
+        assert (node["score"], node["blank"]) == (expected - root, labels.index(floor.home))
+        tiles = [
+            (cell, label) for cell, label in enumerate(labels) if goal[cell] != CLOSED and label != floor.home
+        ]
         packed = sum(value << 10 * index for index, value in enumerate(values))
-        assert node["bounds"] == (packed if values else distance)
+        assert node["bounds"] == (packed if values else sum(steps(label)[cell] for cell, label in tiles))
 
 
 def test_the_fitted_score_finds_shorter_solutions_than_the_one_for_any_size():
     def length(seed, fitted):
         run = fakes.run_of(sp.Board.random(5, rng=seed))
         region = Region(run.labels, run.frame.geometry)
-        score = pair_score.pair_score(region.geometry) if fitted else STAGES.whole
-        return len(run_beam(make_task(region, region.whole, score), BeamWidth(run, 100)).directions)
+        task = (
+            whole_task(Floor.of(region.geometry), run.labels)
+            if fitted
+            else make_task(region, region.whole, STAGES.whole)
+        )
+        return len(run_beam(task, BeamWidth(run, 100)).directions)
 
     assert sum(length(seed, False) - length(seed, True) for seed in range(20)) > 40

@@ -1,7 +1,5 @@
 """The engine for puzzles with other rules, against a plain Dijkstra search."""
 
-from itertools import pairwise
-
 import fakes
 import numpy as np
 import pytest
@@ -10,8 +8,7 @@ from hypothesis import strategies as st
 from puzzle_oracles import least_cost, puzzles
 
 import slidepuzzle as sp
-from slidepuzzle._engines.beams.width import AdaptiveWidth
-from slidepuzzle._engines.general import cycles, guide
+from slidepuzzle._engines.general import guide
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.tuning import Tuning
 
@@ -89,9 +86,7 @@ def test_limits_leave_the_best_so_far_and_repeat():
     with pytest.raises(sp.SearchLimitError) as caught:
         sp.solve(WALLED, optimal=True, node_limit=150_000)
     assert (caught.value.reason, checked(caught.value.best).optimal) == ("node limit", False)
-    with pytest.raises(sp.SearchLimitError) as caught:
-        sp.solve(WALLED, node_limit=10)
-    assert caught.value.best is None
+    assert checked(sp.solve(WALLED, node_limit=10)).cost > first.cost
 
 
 def test_a_default_limit_and_the_memory_end_what_cannot_be_decided():
@@ -118,19 +113,6 @@ def test_puzzles_are_solved_in_bulk_on_two_threads_and_in_the_background():
 def test_a_checkpoint_is_refused(tmp_path):
     with pytest.raises(sp.InvalidOptionError, match="plain board"):
         sp.solve(EULER, checkpoint=tmp_path / "proof.json")
-
-
-@pytest.mark.parametrize(("twins", "blanks"), [(1, 1), (3, 1), (1, 2)])
-def test_a_stalled_puzzle_is_finished_three_tiles_at_a_time(twins, blanks):
-    goal = (np.arange(30) // twins + 1).astype(str)
-    goal[[6, 13, 17]], goal[-blanks:] = "#", "_"
-    puzzle = sp.Puzzle(goal.reshape(6, 5), goal=goal.reshape(6, 5)).shuffled(rng=0)
-    shifts = list(
-        map(sp.Shift._make, cycles.finish(puzzle._problem, AdaptiveWidth(fakes.run_of(puzzle), 1e9, 1 << 30)))
-    )
-    assert puzzle.apply(shifts).is_solved()
-    if blanks == 1:
-        assert all(one.source != then.target or one.target != then.source for one, then in pairwise(shifts))
 
 
 def test_caution_leaves_the_score_of_distances_alone():

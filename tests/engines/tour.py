@@ -18,6 +18,7 @@ FACES = [
     *(sp.Board.random(shape, rng=1) for shape in (3, (2, 5), (5, 6), (9, 8))),
     sp.Puzzle("AAB/B#C/C__").shuffled(rng=1),
     sp.Puzzle("AABBCC/DDEEFF/GGHHII/JJKKLL/MMNNO_").shuffled(rng=1),
+    sp.Puzzle("ABCDEFG/HI#JKLM/NOPQRST/UVWXYZa/bcdefgh/ijkl#mn/opqrst_").shuffled(rng=1),
 ]
 
 

@@ -53,6 +53,8 @@ class Engine(NamedTuple):
     """What ``prepare`` loads for the tables of this name, if that is not just ``needs``."""
     run_many: Callable[[Run, Sequence[Problem]], Sequence[Proven | None]] | None = None
     """Prove problems of one geometry at one go, so that Python costs little for each. None: not this one."""
+    is_promising: Callable[[Problem], bool] = lambda problem: False
+    """Whether its slow proof may well end soon, so that it gets a share of a time limit unasked."""
     is_lookup: bool = False
     """Whether it answers at once, under the GIL and whatever the limits. No later row is then of any use."""
     is_distributable: bool = False

@@ -173,6 +173,11 @@ class Run:
         if self.expanded >= self.node_limit:
             raise self.limit_error("node limit")
 
+    def check_cancelled(self, fraction: float | None = None) -> None:
+        """The check of work to which limits do not apply."""
+        if self.cancelled:
+            self.check()
+
     @contextlib.contextmanager
     def loading(self) -> Iterator[Check]:
         """Give the ``check`` that tables take. The block counts in the time limit, not in ``Stats``."""

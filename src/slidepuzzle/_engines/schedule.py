@@ -25,7 +25,7 @@ from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 
 _LEAST_PROOF = {True: Offer.SLOW_PROOF, None: Offer.QUICK_PROOF, False: Offer.INSTANT_PROOF}
 # These numbers are choices. Most 15-puzzles are proven in the first try.
-_FIRST_TRY_SHARE, _GOOD_SOLUTION_SHARE = 0.25, 0.4
+_FIRST_TRY_SHARE, _GOOD_SOLUTION_SHARE, _PROMISING_SHARE = 0.25, 0.4, 0.8
 _TOO_SHORT_TO_COMPILE = 0.6  # seconds
 _SHARE_WHILE_WORKERS_START = 0.7  # they make the caller's steps slow and uneven
 
@@ -64,18 +64,26 @@ def best_offer(problem: Problem) -> Offer:
 
 
 def turns(
-    problem: Problem, optimal: bool | None, is_limited: bool, engines: Sequence[Engine] = ENGINES
+    problem: Problem,
+    optimal: bool | None,
+    is_limited: bool,
+    engines: Sequence[Engine] = ENGINES,
+    *,
+    is_timed: bool = False,
 ) -> list[Turn]:
     """The engines to run, until one has a proof."""
     offers, least = list(accepting(problem, engines)), _LEAST_PROOF[optimal]
+    good = [Turn(engine, _GOOD_SOLUTION_SHARE) for engine, offer in offers if offer == Offer.GOOD_SOLUTION]
     if not (proofs := [Turn(engine) for engine, offer in offers if offer >= least]):
         wanted = (Offer.ANYTIME_PROOF,) if optimal else (Offer.ANYTIME_PROOF, Offer.ANYTIME)
-        return [Turn(engine) for engine, offer in offers if offer in wanted][:1]
+        anytime = [Turn(engine) for engine, offer in offers if offer in wanted][:1]
+        may_try = is_timed and optimal is None
+        tries = [Turn(each, _PROMISING_SHARE) for each, _ in offers if may_try and each.is_promising(problem)]
+        return good[:1] + tries + anytime if tries else anytime
     if not is_limited:
         return proofs
     # A good solution gets a share, so that a proof that is cut short leaves one.
     tries = [Turn(engine, _FIRST_TRY_SHARE) for engine, offer in offers if offer >= Offer.QUICK_PROOF]
-    good = [Turn(engine, _GOOD_SOLUTION_SHARE) for engine, offer in offers if offer == Offer.GOOD_SOLUTION]
     return tries[:1] + good[:1] + proofs
 
 
@@ -84,7 +92,8 @@ def solve(run: Run, background: Background | None = None, engines: Sequence[Engi
     if run.problem.is_solved():
         return run.offer(Path())
     run.waits = bool(run.optimal) or (background is None and run.time_limit == math.inf)
-    plan = turns(run.problem, run.optimal, run.is_limited and run.best is None, engines)
+    is_timed = run.time_limit < math.inf
+    plan = turns(run.problem, run.optimal, run.is_limited and run.best is None, engines, is_timed=is_timed)
     if not plan:
         return _solve_in_moves(run, engines)
     if run.checkpoint or run.executor:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from slidepuzzle._model.frame import Frame
-from slidepuzzle._model.paths import Path, inverse
+from slidepuzzle._model.paths import Path
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import Array
 
@@ -28,10 +28,10 @@ class Side(NamedTuple):
     def labels(self) -> Array:
         return self.frame.labels(self.problem.tiles)
 
-    def turned(self, letters: str) -> str:
-        """This side's solution for the original board's, and the other way round."""
-        return inverse(letters) if self.inverse else letters
+    def turned(self, path: Path) -> Path:
+        """This side's solution for the original problem's, and the other way round."""
+        return path.undone() if self.inverse else path
 
     def path(self, directions: Array) -> Path:
         """The solution of the original board."""
-        return Path(self.turned(self.frame.letters(directions)))
+        return self.turned(Path(self.frame.letters(directions)))

@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 
 from slidepuzzle._engines import exact
 from slidepuzzle._engines.beams import engine as beams
-from slidepuzzle._engines.beams import numpy_engine
+from slidepuzzle._engines.beams import numpy_engine, rooms
 from slidepuzzle._engines.construction import engine as construction
 from slidepuzzle._engines.engine import Engine, Offer
 from slidepuzzle._engines.general import engine as general
-from slidepuzzle._engines.general import stand_in
 from slidepuzzle._engines.ida import engine as ida
+from slidepuzzle._engines.pebbles import engine as pebbles
 from slidepuzzle._engines.proof import iterations, opening
 from slidepuzzle._engines.slides import colours, crossings
 from slidepuzzle._model.cells import MAX_SIDE
@@ -69,6 +69,7 @@ ENGINES: tuple[Engine, ...] = (
         opening.needs,
         opening.prepares,
         run_many=opening.search_many,
+        is_promising=iterations.is_promising,
         is_distributable=True,
     ),
     Engine(
@@ -77,6 +78,7 @@ ENGINES: tuple[Engine, ...] = (
         iterations.prove,
         iterations.needs,
         iterations.prepares,
+        is_promising=iterations.is_promising,
         is_distributable=True,
     ),
     Engine(
@@ -99,9 +101,14 @@ ENGINES: tuple[Engine, ...] = (
     ),
     Engine("widening beams", _ANYTIME, beams.improve, beams.needs, beams.prepares),
     Engine("narrow beams", _GOOD, beams.search_briefly, beams.needs),
+    Engine("widening beams in rooms", _others(Offer.ANYTIME, rooms.is_far), rooms.improve, rooms.needs),
     Engine("search by levels", _others(Offer.ANYTIME_PROOF), general.search, general.needs),
     Engine("widening beams in NumPy", _ANYTIME, numpy_engine.improve, construction.needs),
     Engine("narrow beam in NumPy", _GOOD, numpy_engine.search_briefly, construction.needs),
     Engine("construction", _FIRST, construction.construct_solution, construction.needs),
-    Engine("construction on a stand-in", _others(Offer.FIRST_SOLUTION, stand_in.fits), stand_in.construct),
+    Engine(
+        "construction by ears and swaps",
+        _others(Offer.FIRST_SOLUTION, pebbles.fits),
+        pebbles.construct_solution,
+    ),
 )

@@ -53,6 +53,24 @@ def neighbours(rows: int, columns: int) -> Array:
     return np.stack(sides, axis=-1).reshape(-1, 4)
 
 
+@lru_cache(maxsize=64)
+def neighbours_among(shape: Shape, is_open: tuple[bool, ...]) -> Array:
+    """``neighbours``, but -1 to and from a cell that is not open."""
+    beside, free = neighbours(*shape), np.array(is_open, np.bool_)
+    return np.where(free[:, None] & free[beside], beside, np.int32(-1))
+
+
+@lru_cache(maxsize=16)
+def steps_between(shape: Shape, is_open: tuple[bool, ...]) -> Array:
+    """``distances`` by way of open cells, on a small grid; the number of cells where there is no way."""
+    beside, count = neighbours_among(shape, is_open), len(is_open)
+    steps = np.where(np.eye(count, dtype=np.bool_), 0, count).astype(np.int16)
+    near = np.where(beside < 0, np.arange(count, dtype=np.int32)[:, None], beside).T
+    while not np.array_equal(shorter := np.minimum(steps, steps[near].min(axis=0) + 1), steps):
+        steps = shorter
+    return steps
+
+
 def distances(rows: int, columns: int) -> Array:
     """``[cell, cell]``: the steps from one to the other."""
     row, column = np.divmod(np.arange(rows * columns, dtype=np.int64), columns)

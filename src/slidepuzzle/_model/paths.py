@@ -21,6 +21,14 @@ class Path(NamedTuple):
     targets: tuple[Cell, ...] = ()
     """The cell that each enters. Empty where there is one blank, as the letters then say it all."""
 
+    def undone(self) -> Path:
+        offsets = map(OFFSET_OF.__getitem__, self.letters)
+        sources = [
+            (row - down, column - right)
+            for (row, column), (down, right) in zip(self.targets, offsets, strict=False)
+        ]
+        return Path(inverse(self.letters), tuple(sources[::-1]))
+
 
 def inverse(letters: str) -> str:
     return letters[::-1].translate(OPPOSITE)

@@ -29,6 +29,8 @@ class Verdict(NamedTuple):
     solvable: bool | None
     """None if only a search can tell."""
     reason: str
+    blanks: frozenset[int] = frozenset()
+    """If it is solvable, cells on which the blanks can end, in those regions that are not solved yet."""
 
 
 _SOLVABLE = Verdict(True, "every tile can reach its place")
@@ -54,14 +56,14 @@ def verdict(problem: Problem) -> Verdict:
         and problem.rows == Problem(problem.tiles, problem.goal).rows
     ):
         return Verdict(False, f"the parity is wrong: {parity.explain(problem.tiles, problem.goal)}")
-    return found
+    return found._replace(blanks=frozenset().union(*(each.blanks for each in verdicts)))
 
 
 def require_possible(problem: Problem) -> None:
     """Raise if a rule shows that the goal is out of reach."""
     if problem.is_textbook and parity.can_reach(problem.tiles, problem.goal):
         return
-    solvable, reason = verdict(problem)
+    solvable, reason, _ = verdict(problem)
     if solvable is False:
         raise UnsolvableError(
             reason if problem.is_numbered else f"the puzzle cannot reach its goal: {reason}"
@@ -126,7 +128,7 @@ class _Judge:
             region.move_blanks(self.labels, targets)
             fault = next(filter(None, map(self._fault, orbits_of(region, targets))), None)
             if fault is None:
-                return _SOLVABLE
+                return _SOLVABLE._replace(blanks=frozenset(targets))
             faults.append(fault)
         if len(set(faults)) == 1:
             return Verdict(False, faults[0])

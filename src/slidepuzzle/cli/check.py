@@ -80,7 +80,7 @@ def command(
 
 def _decide(board: Board | Puzzle) -> tuple[bool, str]:
     """Whether the goal can be reached, and the reason."""
-    solvable, reason = verdict(board._problem)
+    solvable, reason, _ = verdict(board._problem)
     if solvable is not None:
         return solvable, in_option_terms(reason)
     from slidepuzzle.search.solve import solve  # boards need not wait for this import

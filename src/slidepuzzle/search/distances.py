@@ -45,9 +45,6 @@ def search(run: Run, seconds: float | None, *, improve: bool = False) -> None:
     else:
         ends_itself = offer > Offer.SLOW_PROOF or (offer == Offer.ANYTIME_PROOF and seconds is not None)
         _solve(run, ends_itself or None, seconds)
-    if improve and not run.lower_bound:  # a run that has a solution is spared the construction, and its bound
-        _solve(fresh := new_run(run.problem), None, 0.0)
-        run.take(fresh)
 
 
 def _solve(run: Run, optimal: bool | None, seconds: float | None) -> None:

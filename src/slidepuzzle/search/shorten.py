@@ -75,5 +75,5 @@ def shorten(
         with contextlib.suppress(OutOfEffortError):
             route.cut_loops(check_time)
         if len(route) == before:
-            found = Path(problem.goal.frame.letters(route.directions))
+            found = Path(route.letters)
             return Moves._of(min(found, path, key=problem.cost).letters)

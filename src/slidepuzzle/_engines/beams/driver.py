@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slidepuzzle._engines.beams.floor import Floor
 from slidepuzzle._engines.beams.levels_kernel import (
     BATCH,
     BINS,
@@ -19,14 +20,13 @@ from slidepuzzle._engines.beams.levels_kernel import (
     advance_beam,
     trace,
 )
-from slidepuzzle._engines.beams.pair_score import pair_score, with_database
 from slidepuzzle._engines.beams.scores_kernel import NODE
-from slidepuzzle._engines.beams.task import Task, make_task
+from slidepuzzle._engines.beams.task import Task, make_task, whole_task
 from slidepuzzle._engines.beams.weights import StageWeights
 from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.region import Region
 from slidepuzzle._engines.run import Run
-from slidepuzzle._model.cells import Geometry, neighbours
+from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
@@ -64,7 +64,6 @@ def _bytes_a_node(task: Task) -> int:
 
 def start_beam(task: Task, width: int) -> Beam:
     """A beam at its root, with room for this width."""
-    cells, columns = len(task.scoring.cells), task.scoring.columns
     children = 3 * width + 2  # the root has four, and one past the end is written to
     beam = Beam(
         state=np.zeros(1, STATE),
@@ -76,8 +75,8 @@ def start_beam(task: Task, width: int) -> Beam:
         histogram=np.empty(BINS + 1, np.int32),
         trail=np.empty(task.levels * (width // 16 + 1), np.int64),
         levels=np.zeros(task.levels, np.int64),
-        neighbours=neighbours(cells // columns, columns),
-        keys=hash_keys(cells),
+        neighbours=task.neighbours,
+        keys=hash_keys(len(task.neighbours)),
     )
     beam.rows[0, 0], beam.nodes[0], state = task.row, task.root, beam.state[0]
     state["nodes"], state["bound"] = 1, task.bound
@@ -120,10 +119,8 @@ def find_within(
     distance_weight: float = 1.0,
 ) -> Array | None:
     """The directions of a solution of at most ``bound`` moves, if one beam of this width meets one."""
-    region, database = Region(labels, geometry), database if geometry.cells <= MAX_DEFAULT_CELLS else None
-    fitted = with_database(geometry) if database else pair_score(geometry)
-    score = fitted.weighing_distance(distance_weight) if fitted else StageWeights().whole
-    task = make_task(region, region.whole, score, bound, database)
+    database = database if geometry.cells <= MAX_DEFAULT_CELLS else None
+    task = whole_task(Floor.of(geometry), labels, bound, database, distance_weight)
     if task.least > bound:
         return None
     if task.least == 0:

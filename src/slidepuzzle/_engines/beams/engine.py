@@ -2,41 +2,32 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
+from slidepuzzle._engines.beams import attempts
 from slidepuzzle._engines.beams.array_beam import ArrayBeam
-from slidepuzzle._engines.beams.attempts import Attempts
+from slidepuzzle._engines.beams.attempts import FIXED_WORK
+from slidepuzzle._engines.beams.board_attempts import BoardAttempts
 from slidepuzzle._engines.beams.driver import BEAM, TRACE, run_beam
-from slidepuzzle._engines.beams.pair_score import MAX_CELLS, PairTable, with_database
+from slidepuzzle._engines.beams.floor import Floor
+from slidepuzzle._engines.beams.pair_score import OPEN_CELLS, PairTable
 from slidepuzzle._engines.beams.stages import solve_in_stages
-from slidepuzzle._engines.beams.task import make_task
+from slidepuzzle._engines.beams.task import whole_task
 from slidepuzzle._engines.beams.weights import StageWeights
-from slidepuzzle._engines.beams.width import MEMORY, NARROWEST, AdaptiveWidth, BeamWidth
+from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.engine import CONSTRUCTION, construct_solution
 from slidepuzzle._engines.construction.region import Region
 from slidepuzzle._engines.estimates.start import Start
 from slidepuzzle._engines.run import Run
 from slidepuzzle._engines.shortening.route import LOOPS, WINDOWS
 from slidepuzzle._engines.slides.crossings import CROSSINGS
-from slidepuzzle._model.cells import Geometry
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime import worker
-from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle._tables.patterns import ladders
 from slidepuzzle._tables.patterns.database import EVALUATION, Database
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle._tables.tiers import named
-
-FIXED_WORK = 1_600_000
-"""The effort without a limit: about 0.2 s."""
-
-_FIRST_WIDTH = 48
-_HOPELESS_WIDTH = 0.25  # a beam would get too little of the way to repay constructing the rest again
-_GROWTH = 8
-_FILLS_MEMORY = 1_000_000  # so that a wider beam would only be the same one again
-# Each further thread needs this much more width and time, or the threads only queue for the GIL.
-_WIDTH_A_THREAD = 40
-_SECONDS_A_THREAD = 0.008
 
 
 def needs(problem: Problem) -> list[worker.Need]:
@@ -45,11 +36,15 @@ def needs(problem: Problem) -> list[worker.Need]:
 
 def prepares(problem: Problem, tables: str) -> list[worker.Need]:
     geometry = problem.goal.frame.geometry
-    last_part = geometry if geometry.cells <= MAX_CELLS else Geometry(7, 7, 0)  # a large board ends as that
-    found: list[worker.Need] = [*needs(problem), WINDOWS, LOOPS, PairTable(last_part, False)]
+    found: list[worker.Need] = [
+        *needs(problem),
+        WINDOWS,
+        LOOPS,
+        PairTable("open" if geometry.cells <= OPEN_CELLS else "any"),
+    ]
     if problem.counts_moves and (ladder := ladders.for_beams(geometry)):
         found += [EVALUATION, named(ladder, tables)]
-        found += [PairTable(geometry, True)] * (geometry.cells <= MAX_DEFAULT_CELLS)
+        found += [PairTable("tables")] * (geometry.cells <= MAX_DEFAULT_CELLS)
     return found
 
 
@@ -91,7 +86,7 @@ def search_one_beam(start: Start, width: int, by_heuristic: bool) -> None:
         beam = ArrayBeam(run.frame.geometry, start.evaluator.values, run, run.check, one_by_one)
         region.follow(beam.search(start.labels, width))
     elif database and not region.is_solved():
-        task = make_task(region, region.whole, with_database(database.geometry), database=database)
+        task = whole_task(Floor.of(region.geometry), region.labels, database=database)
         region.follow(run_beam(task, control).directions)
     solve_in_stages(region, control, StageWeights())
     start.offer(region.letters(run.frame))
@@ -108,32 +103,4 @@ def _database(run: Run) -> Database | None:
 
 
 def _search(run: Run, database: Database | None, work: float, threads: int) -> None:
-    """Each thread widens on its own, with its own end or scores: the best of their beams is kept."""
-
-    def work_on(index: int) -> None:
-        control = AdaptiveWidth(run, work, MEMORY // threads)
-        _widen(control, Attempts(control, database, index))
-
-    if threads > 1:
-        width = Attempts(AdaptiveWidth(run, work, MEMORY), database, 0).affordable_width()
-        threads = min(
-            threads, 1 + int(max(0, min(width / _WIDTH_A_THREAD, run.time_left / _SECONDS_A_THREAD)))
-        )
-    map_on_threads(threads, work_on, range(threads), run.check)
-
-
-def _widen(control: AdaptiveWidth, attempts: Attempts) -> None:
-    """Widen by leaps, so that most of the effort goes into the last beam; then use up what that leaves."""
-    width = _FIRST_WIDTH
-    while (affordable := attempts.affordable_width()) > _HOPELESS_WIDTH:
-        last = affordable < _GROWTH * width or width > _FILLS_MEMORY
-        before = control.work
-        attempts.from_start(max(NARROWEST, int(2 * affordable)) if last else width)
-        attempts.polish((control.work - before) / 16)
-        if last:
-            break
-        width *= _GROWTH
-    control.reserve = 0.0
-    while control.width(0):
-        attempts.from_midway()
-        attempts.polish(control.left() / 3)
+    attempts.search(run, functools.partial(BoardAttempts, database), work, threads)

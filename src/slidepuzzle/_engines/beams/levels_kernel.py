@@ -35,6 +35,7 @@ from slidepuzzle._runtime.jit.intrinsics import (
     popcount,
     prefetch,
     raw,
+    uint8_at,
 )
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.lookup import lookup_of, slot_of
@@ -104,7 +105,7 @@ def seen_at(beam: Beam, key: int) -> int:
     return key >> 36 & len(beam.seen) - 1
 
 
-def list_children(beam: Beam, state: Any, rows: Array, stop: int) -> int:
+def list_children(beam: Beam, state: Any, rows: Array, stop: int, label_mask: int) -> int:
     """Append every move of the nodes before ``stop``, but the one back. Returns the children's new end."""
     end: int = state.children
     beside, keys = raw(beam.neighbours), raw(beam.keys)
@@ -118,7 +119,7 @@ def list_children(beam: Beam, state: Any, rows: Array, stop: int) -> int:
     for index in range(state.children, end):
         child = beam.children[uint32(index)]
         node = beam.nodes[uint32(child.source >> 2)]
-        child.label = label = labels_of(rows, child.source >> 2)[child.blank]
+        child.label = label = labels_of(rows, child.source >> 2)[child.blank] & label_mask
         travel = keys[2 * int64(node.blank) + 1] - keys[2 * int64(child.blank) + 1]
         child.key, child.score, child.bounds = (
             node.key + keys[2 * int64(label)] * travel,
@@ -144,6 +145,12 @@ def score_children(beam: Beam, scoring: Scoring, depth: int, first: int, end: in
     old_share, new_share = blank_share(scoring, depth), blank_share(scoring, depth + 1)
     for partition in range(len(scoring.lookups)):
         add_partition(scoring, partition, beam.children, beam.states, beam.nodes, rows, first, end)
+    if len(scoring.fitted.costs):
+        for index in range(first, end):
+            child = beam.children[uint32(index)]
+            row = uint8_at(address_of(rows) + (child.source >> 2) * rows.shape[1])
+            add_fitted(scoring, child, int(int64(beam.nodes[uint32(child.source >> 2)].blank)), row)
+        return
     for index in range(first, end):
         child = beam.children[uint32(index)]
         parent, labels = beam.nodes[uint32(child.source >> 2)], labels_of(rows, child.source >> 2)
@@ -154,8 +161,6 @@ def score_children(beam: Beam, scoring: Scoring, depth: int, first: int, end: in
             add_conflicts(scoring, child, parent.blank, labels)
         if len(scoring.pairs):
             add_pairs(scoring, child, parent.blank, labels)
-        if len(scoring.changes):
-            add_fitted(scoring, child, parent.blank, labels)
         if scoring.line:
             add_guidance(scoring, child, parent, labels)
 
@@ -215,6 +220,7 @@ def keep_survivors(beam: Beam, scoring: Scoring, state: Any, first: int, end: in
     state.credit = credit
     old, new, size = beam.rows[state.depth & 1], beam.rows[~state.depth & 1], beam.rows.shape[2]
     trail, level, partitions = raw(beam.trail), beam.levels[state.depth], len(scoring.lookups)
+    ways = scoring.fitted.ways
     for number in range(count):
         index, kept = chosen[number], state.kept + number
         child, row = beam.children[uint32(index)], address_of(new) + kept * size
@@ -224,6 +230,8 @@ def keep_survivors(beam: Beam, scoring: Scoring, state: Any, first: int, end: in
         labels, vacated = labels_of(new, kept), beam.neighbours[child.blank, 3 - (source & 3)]
         labels[child.blank] = labels_of(old, source >> 2)[vacated]
         labels[vacated] = child.label
+        if len(ways):
+            labels[vacated] |= int64(raw(ways)[vacated * len(ways) + child.label]) << 8
         for partition in range(partitions):
             slot = slot_of(lookup_of(scoring.lookups, partition, child.label))
             int64_at(row + scoring.states_at)[slot] = raw(beam.states)[index * partitions + partition]
@@ -255,7 +263,9 @@ def expand_batch(beam: Beam, scoring: Scoring, state: Any, count: int) -> None:
     if state.cursor == 0:
         state.children, state.low, state.high = 0, WORST, -WORST
     rows, first = beam.rows[state.depth & 1], state.children
-    end = list_children(beam, state, rows, state.cursor + count)
+    end = list_children(
+        beam, state, rows, state.cursor + count, 0xFF if len(scoring.fitted.costs) else 0xFFFF
+    )
     state.cursor += count
     state.expanded += count
     state.generated += end - first

@@ -1,115 +1,97 @@
-"""The fitted score of a beam over a whole board, as a table of what each move changes."""
+"""The fitted score of a beam over a whole floor, as the tables that the kernel reads."""
 
 from __future__ import annotations
 
+import functools
 import math
-import threading
 from importlib import resources
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from slidepuzzle._engines.beams.pair_terms import Terms, terms
-from slidepuzzle._engines.beams.weights import Weights
-from slidepuzzle._model.cells import Geometry
+from slidepuzzle._engines.beams.floor import CLOSED, Floor
+from slidepuzzle._engines.beams.pair_terms import BLANK_WAY, KINDS, OPPOSITES, WAYS, View, pair_terms, view
+from slidepuzzle._engines.beams.scores_kernel import GROUP, Fitted
 from slidepuzzle._runtime.checks import Check
+from slidepuzzle._runtime.memory import in_memory, remember
 from slidepuzzle._runtime.options import Array
-from slidepuzzle._tables.patterns.space import edge_numbers
 
-MAX_CELLS = 64
-_SECONDS = 2.5e-8  # to make a table, for each fourth power of the cells: 0.15 s on 7x7
-_SHARE_OF_TIME_LEFT = 0.25
-_KEPT_BYTES = 96 << 20
-
-_kept: dict[tuple[Geometry, bool], PairScore] = {}
-_lock = threading.Lock()
+MAX_CELLS, OPEN_CELLS = 256, 64
+_SECONDS_TO_LOAD = 0.02
 
 
 class PairScore(NamedTuple):
-    weights: Weights
-    """The part that grows with a tile's distance."""
+    """The fitted weights, for any floor."""
+
+    changes: Array
+    """``[a tile's way, a kind, the other's way]``: what the pair costs more than with the blank for the
+    tile; or if the other is the blank, just what it costs. A further kind costs nothing."""
+    singles: Array
+    distances: Array
+    """The step, square and cross of ``Weights``; and below them, their slopes in ``View.scale``."""
     move: int
     """For one move in the mean of a pattern database's partitions."""
-    edges: Array
-    """``[cell, direction]``: the number of an edge."""
-    around: Array
-    """``[edge, n]``: the cells that bear on a move across it, filled up with cells that do not."""
-    changes: Array
-    """``[edge, the tile's label, n, the label in that cell]``. These add up to the change as the tile moves
-    right or down; the way back is the opposite."""
 
-    def weighing_distance(self, factor: float) -> PairScore:
-        """A variant that cares so much more for the farthest tiles."""
-        return self._replace(weights=self.weights._replace(square=round(self.weights.square * factor)))
+    def on(self, seen: View, home: int, distance_weight: float = 1.0) -> Fitted:
+        """``distance_weight`` makes it care so much more for the farthest tiles."""
+        weights = np.rint((1, seen.scale / 4) @ self.distances * (1, distance_weight, 1)).astype(np.int32)
+        costs = self.singles.take(seen.terms).sum(axis=0, dtype=np.int32)
+        costs += (weights[:, None, None] * seen.distances).sum(axis=0, dtype=np.int32)
+        first, second, kind = seen.pairs.T
+        counts = np.bincount(first, minlength=len(costs))
+        starts = np.append(0, (counts + -counts % GROUP).cumsum()).astype(np.int32)
+        others, kinds = np.ones(starts[-1], np.uint16), np.full(starts[-1], len(KINDS) * WAYS, np.uint16)
+        places = (
+            np.arange(len(first), dtype=np.int64) + (starts[1:] - (-counts % GROUP) - counts.cumsum())[first]
+        )
+        others[places], kinds[places] = 2 * second + 1, kind * WAYS
+        return Fitted(
+            costs - costs[:, home, None], seen.away, seen.ways, others, kinds, starts, self.changes, BLANK_WAY
+        )
 
 
 class PairTable(NamedTuple):
-    """A ``Need``, for ``prepare``."""
+    """A ``Need``: the weights that were fitted for some floors."""
 
-    geometry: Geometry
-    with_tables: bool
+    floors: Literal["any", "open", "tables"]
+    """Any; small boards; or those of up to 25 cells, beside a pattern database."""
+
+    @classmethod
+    def of(cls, floor: Floor, with_tables: bool = False) -> PairTable:
+        is_open = len(set(floor.goal) - {CLOSED}) == len(floor.goal) <= OPEN_CELLS
+        return cls("tables" if with_tables else "open" if is_open else "any")
 
     def load(self, check: Check, threads: int = 1) -> PairScore:
-        return _score(*self)
+        def read() -> PairScore:
+            with resources.files(__package__).joinpath(self.file_name).open("rb") as file:
+                return tabulate(np.load(file)["weights"])
+
+        return remember(self, read)
 
     def seconds_to_load(self) -> float:
-        return 0.0 if self in _kept else _SECONDS * self.geometry.cells**4
+        return 0.0 if in_memory(self) else _SECONDS_TO_LOAD
+
+    @property
+    def file_name(self) -> str:
+        return f"pairs_{self.floors}.npz"
 
 
-def pair_score(geometry: Geometry, seconds_left: float = math.inf) -> PairScore | None:
-    """None above ``MAX_CELLS``, or if there is no time to make the table."""
-    if geometry.cells > MAX_CELLS:
-        return None
-    if (geometry, False) not in _kept and _SECONDS * geometry.cells**4 > _SHARE_OF_TIME_LEFT * seconds_left:
-        return None
-    return _score(geometry, False)
+cached_view = functools.lru_cache(maxsize=32)(view)
 
 
-def with_database(geometry: Geometry) -> PairScore:
-    """The score beside a pattern database, for up to 25 cells."""
-    return _score(geometry, True)
+def pair_costs(weights: Array) -> tuple[Array, Array]:
+    """``[way, way, kind]``: the cost of a pair; and the weights that follow those of the pairs' terms."""
+    costs = np.zeros((WAYS, WAYS, len(KINDS)), weights.dtype)
+    for cases, columns, shape in pair_terms():
+        table, weights = np.split(weights, [math.prod(shape)])
+        costs += table.reshape(shape).take(columns, axis=1).take(cases, axis=0)
+    return costs + costs.take(OPPOSITES, axis=2).transpose(1, 0, 2), weights
 
 
-def _score(geometry: Geometry, with_tables: bool) -> PairScore:
-    key = geometry, with_tables
-    if (score := _kept.get(key)) is not None:
-        return score
-    with resources.files(__package__).joinpath(file_name(with_tables)).open("rb") as file:
-        score = tabulate(geometry, terms(geometry), np.load(file)["weights"])
-    with _lock:
-        _kept[key] = score
-        while sum(each.changes.nbytes for each in _kept.values()) > _KEPT_BYTES:
-            del _kept[next(iter(_kept))]
-    return score
-
-
-def file_name(with_tables: bool) -> str:
-    return "pairs_with_tables.npz" if with_tables else "pairs.npz"
-
-
-def tabulate(geometry: Geometry, found: Terms, weights: Array) -> PairScore:
-    """``weights`` has those of the terms; then ``move``, and the step, square and cross of ``Weights``."""
-    cells, home = geometry.cells, geometry.home
-    move, *distance = weights[found.size :].tolist()
-    single: Array = np.stack([weights.take(term) for term in found.of_cells]).sum(axis=0, dtype=np.int16)
-    costs = np.zeros((2 * len(found.pairs) + 1, cells, cells), np.int16)  # each pair, both ways round; none
-    for term in found.of_pairs:
-        costs[: len(term)] += weights.take(term)
-    costs[len(found.pairs) : -1] = costs[: len(found.pairs)].transpose(0, 2, 1)
-    number = np.full((cells, cells), -1, np.int64)
-    number[tuple(np.vstack([found.pairs, found.pairs[:, ::-1]]).T)] = range(len(costs) - 1)
-
-    grid = np.arange(cells, dtype=np.int64).reshape(geometry[:2])
-    sources, targets = np.append(grid[:, :-1], grid[:-1]), np.append(grid[:, 1:], grid[1:])
-    rank = np.where((number[sources] >= 0) | (number[targets] >= 0), 0, 1)
-    rank[(grid.ravel() == sources[:, None]) | (grid.ravel() == targets[:, None])] = 2
-    around = rank.argsort(axis=1, kind="stable")[:, : (rank == 0).sum(axis=1).max()].astype(np.uint8)
-    changes = np.empty((len(sources), cells, around.shape[1], cells), np.int16)
-    for table, source, target, others in zip(changes, sources, targets, around, strict=True):
-        gain = costs[number[target, others]] - costs[number[source, others]]
-        table[:] = (gain - gain[:, home, None]).transpose(1, 0, 2)  # the blank goes the other way
-        own, both = single[target] - single[source], costs[number[source, target]]
-        table[:, 0] += (own - own[home] + both[home] - both[:, home])[:, None]
-    return PairScore(
-        Weights(*distance), move, edge_numbers(*geometry[:2]), np.ascontiguousarray(around), changes
-    )
+def tabulate(weights: Array) -> PairScore:
+    """``weights`` has those of the pairs, of the single cells, of the distances, and last ``move``."""
+    changes, rest = pair_costs(weights)
+    changes[:BLANK_WAY, :BLANK_WAY] -= changes[BLANK_WAY, :BLANK_WAY]
+    padded = np.zeros((WAYS, len(KINDS) + 1, WAYS), np.int16)
+    padded[:, :-1] = changes.transpose(0, 2, 1)
+    return PairScore(padded, rest[:-7], rest[-7:-1].reshape(2, 3), int(rest[-1]))

@@ -6,7 +6,7 @@ A score is a sum of up to seven terms, each updated from the parent's:
 - the values of all partitions of a pattern database;
 - the pairs of tiles that are in their goal line but in the wrong order;
 - a cost for each two tiles that touch, by where their goals are to each other;
-- a fitted cost for each two cells near each other, which replaces those two on boards of up to 64 cells;
+- fitted costs for each cell and each two nearby, which replace the distances and pairs on up to 256 cells;
 - a cost for the blank's cell, which fades with depth;
 - in a stage that solves the top row, the blank's distance from the first tile missing there.
 """
@@ -26,7 +26,6 @@ from slidepuzzle._runtime.jit.intrinsics import (
     int64_at,
     prefetch,
     raw,
-    uint8_at,
     uint16_at,
 )
 from slidepuzzle._runtime.options import Array
@@ -43,7 +42,7 @@ from slidepuzzle._tables.patterns.lookup import (
 NODE = np.dtype(
     [
         ("key", np.int64),  # a hash of the board
-        ("bounds", np.int64),  # BOUND_BITS bits for each partition's value; or else the Manhattan distance
+        ("bounds", np.int64),  # BOUND_BITS bits for each partition's value; or else the tiles' distances
         ("score", np.int32),  # counted from the root's
         ("source", np.int32),  # the parent's index * 4 + the direction
         ("blank", np.uint16),
@@ -57,8 +56,22 @@ BOUND_BITS = 10
 BOUND_MASK = (1 << BOUND_BITS) - 1
 SHARE_BITS = 10
 RING = 8
+GROUP = 8  # pairs that are added up without a branch
 
 PLACE = np.dtype([("row", np.int32), ("column", np.int32)], align=True)
+
+
+class Fitted(NamedTuple):
+    """A ``PairScore`` on one floor. In a row, each label then has its tile's way as its high byte."""
+
+    costs: Array  # int32[cell, label]: more than the blank's there
+    away: Array  # int16[cell, label]
+    ways: Array  # uint8[cell, label]
+    others: Array  # uint16[pair]: its second cell, as the byte of a row that has the way
+    kinds: Array  # uint16[pair]: its kind, times the number of ways
+    starts: Array  # int32[cell + 1]: the first of the cell's pairs, which fill whole groups
+    changes: Array  # int16[way, kind, way]
+    blank_way: int
 
 
 class Scoring(NamedTuple):
@@ -75,25 +88,23 @@ class Scoring(NamedTuple):
     pairs: Array
     """``[the other tile's code - a tile's code + len(pairs) // 4, side]``; empty to leave pairs out."""
     codes: Array
-    edges: Array
-    around: Array
-    changes: Array
-    """These three are those of a ``PairScore``; empty to leave it out."""
+    fitted: Fitted
+    """Empty to leave it out."""
     blank_costs: Array
     """The cost of the blank's being in each cell."""
     horizon: int
     """The depth by which the blank's costs have faded away."""
     lookups: Array
-    columns: int
-    states_at: int
+    columns: int = 0
+    states_at: int = 0
     """The bytes of a row before its states."""
-    partition_cost: int
-    conflict_cost: int
-    line: int
+    partition_cost: int = 0
+    conflict_cost: int = 0
+    line: int = 0
     """The cells that a stage must solve; 0 for the whole board."""
-    pull: int
+    pull: int = 0
     """The cost of each step between the blank and the focus."""
-    reward: int
+    reward: int = 0
     """The gain for each cell before the front."""
 
 
@@ -104,8 +115,7 @@ def add_distance(scoring: Scoring, child: Any, to: int) -> None:
     new_rows, new_columns = abs(new.row - goal.row), abs(new.column - goal.column)
     width, costs = scoring.costs.shape[1], raw(scoring.costs)
     child.score += costs[new_rows * width + new_columns] - costs[old_rows * width + old_columns]
-    if not len(scoring.lookups):
-        child.bounds += new_rows + new_columns - old_rows - old_columns
+    child.bounds += new_rows + new_columns - old_rows - old_columns
 
 
 def add_pairs(scoring: Scoring, child: Any, to: int, labels: Pointer) -> None:
@@ -118,16 +128,32 @@ def add_pairs(scoring: Scoring, child: Any, to: int, labels: Pointer) -> None:
     child.score += change
 
 
-def add_fitted(scoring: Scoring, child: Any, to: int, labels: Pointer) -> None:
-    """Account for the cells round the edge that the tile crosses. ``labels`` is the parent's board."""
-    edge = int64(raw(scoring.edges)[to * 4 + (child.source & 3)])
-    count, cells = scoring.around.shape[1], scoring.changes.shape[3]
-    around = uint8_at(address_of(scoring.around) + edge * count)
-    row, change = address_of(scoring.changes) + 2 * (edge * cells + child.label) * count * cells, 0
-    for index in range(count):
-        change += int16_at(row)[labels[around[index]]]
-        row += 2 * cells
-    child.score += change if to > child.blank else -change
+def fitted_cost(fitted: Fitted, cell: int, label: int, row: Pointer) -> int:
+    """What this tile would cost in this cell, more than the blank."""
+    at, others, kinds = cell * len(fitted.costs) + label, raw(fitted.others), raw(fitted.kinds)
+    size = 2 * fitted.changes.shape[1] * fitted.changes.shape[2]
+    changes = int16_at(address_of(fitted.changes) + int64(raw(fitted.ways)[at]) * size)
+    cost, pair, end = (
+        int64(raw(fitted.costs)[at]),
+        int64(raw(fitted.starts)[cell]),
+        raw(fitted.starts)[cell + 1],
+    )
+    while pair < end:
+        for each in range(GROUP):
+            cost += changes[int64(kinds[pair + each]) + int64(row[others[pair + each]])]
+        pair += GROUP
+    return int(cost)
+
+
+def add_fitted(scoring: Scoring, child: Any, to: int, row: Pointer) -> None:
+    """``row`` is the parent's bytes. The tile is lifted off it meanwhile."""
+    fitted, label, cell = scoring.fitted, int(int64(child.label)), int(int64(child.blank))
+    way, row[2 * cell + 1] = row[2 * cell + 1], fitted.blank_way
+    child.score += fitted_cost(fitted, to, label, row) - fitted_cost(fitted, cell, label, row)
+    row[2 * cell + 1] = way
+    if not len(scoring.lookups):
+        away, count = raw(fitted.away), len(fitted.away)
+        child.bounds += away[to * count + label] - away[cell * count + label]
 
 
 def blank_share(scoring: Scoring, depth: int) -> int:

@@ -15,15 +15,15 @@ import math
 import numpy as np
 
 from slidepuzzle._engines.beams.driver import Outcome, run_beam
-from slidepuzzle._engines.beams.pair_score import MAX_CELLS, pair_score
-from slidepuzzle._engines.beams.task import NO_BOUND, make_task
+from slidepuzzle._engines.beams.floor import Floor
+from slidepuzzle._engines.beams.pair_score import MAX_CELLS
+from slidepuzzle._engines.beams.task import NO_BOUND, make_task, whole_task
 from slidepuzzle._engines.beams.weights import StageWeights, Weights
 from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.engine import construct, construct_line
 from slidepuzzle._engines.construction.region import Region, manhattan
 from slidepuzzle._runtime.options import Array
 
-_WHOLE_CELLS = 49  # the largest scrambled part of a board that one beam is asked to solve
 _LIGHTLY_SCRAMBLED = 1.5  # the mean distance below which one beam tries a region of any size
 _ROOM = 4  # the rows under a line's lowest tile that its beam may use
 
@@ -40,23 +40,24 @@ def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, b
     if region.is_solved():
         return True
     region.approach()
-    fitted = region.geometry.cells <= MAX_CELLS and pair_score(region.face_home(), control.run.time_left)
-    whole_cells = MAX_CELLS if fitted else _WHOLE_CELLS
-    if region.grid.size > max(whole_cells, manhattan(region.labels, region.geometry) / _LIGHTLY_SCRAMBLED):
+    if region.grid.size > max(MAX_CELLS, manhattan(region.labels, region.geometry) / _LIGHTLY_SCRAMBLED):
         directions = _solve_whole(region, control, weights, NO_BOUND).directions
         region.play(directions, region.grid)
         region.crop()
         region.approach()
-    if region.grid.size > whole_cells:
+    if region.grid.size > MAX_CELLS:
         _sort(region, control, weights.sort)
     while region.grid.shape != (2, 2) and control.width(region.length):
-        if region.grid.size <= whole_cells:
+        if region.grid.size <= MAX_CELLS:
             outcome = _solve_whole(region, control, weights, bound)
-            if outcome.finished:
-                region.play(outcome.directions, region.grid)
-                return True
             if outcome.emptied and bound != NO_BOUND:
                 return False
+            region.play(outcome.directions, region.grid)
+            if outcome.finished:
+                return True
+            region.crop()
+            if region.grid.shape == (2, 2):
+                break
         region.face_next_line()
         if not region.is_solved(region.grid[0]):
             _solve_line(region, control, weights.line)
@@ -68,9 +69,14 @@ def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, b
 def _solve_whole(region: Region, control: BeamWidth, weights: StageWeights, bound: int) -> Outcome:
     if region.is_solved():
         return Outcome(np.empty(0, np.uint8), finished=True, emptied=False)
-    fitted = pair_score(region.face_home(), control.run.time_left) if region.grid.size <= MAX_CELLS else None
-    score = fitted.weighing_distance(weights.distance_weight) if fitted else weights.whole
-    return run_beam(make_task(region, region.grid, score, bound - region.length), control, region.length)
+    if region.grid.size > MAX_CELLS:
+        task = make_task(region, region.grid, weights.whole, bound - region.length)
+    else:
+        floor = Floor.of(region.face_home())
+        task = whole_task(
+            floor, region.labels_on_grid(), bound - region.length, None, weights.distance_weight
+        )
+    return run_beam(task, control, region.length)
 
 
 def _solve_line(region: Region, control: BeamWidth, weights: Weights) -> None:

@@ -35,16 +35,13 @@ def needs(problem: Problem) -> list[Need]:
 
 def construct_solution(run: Run) -> None:
     """Offer a solution, with no tables, and prove a cheap bound. Limits do not apply, but cancelling does."""
-
-    def check(fraction: float | None = None) -> None:
-        if run.cancelled:
-            run.check()
-
+    if run.best is not None and run.lower_bound:
+        return
+    region = region_of(run)
+    run.prove(_cheap_bound(run, region.compiled))
     if run.best is None:
-        region = region_of(run)
-        run.prove(_cheap_bound(run, region.compiled))
         region.approach()
-        construct(region, check)
+        construct(region, run.check_cancelled)
         run.offer(Path(region.letters(run.frame)))
 
 

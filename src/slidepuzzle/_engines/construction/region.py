@@ -84,6 +84,11 @@ class Region:
             rows, columns = columns, rows
         return rows if down > 0 else -rows, columns if right > 0 else -columns
 
+    def labels_on_grid(self) -> Array:
+        """The flat labels of ``self.grid``, as if it were the whole board."""
+        rows, columns = self.place(self.labels[self.grid].ravel(), self.grid)
+        return np.asarray(rows * self.grid.shape[1] + columns)
+
     def face_next_line(self) -> None:
         """Turn the grid so that its top row is the line to solve next: a short side, far from the home."""
         if self.grid.shape[0] < self.grid.shape[1]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -27,13 +26,6 @@ _SLICE_CELLS = 200_000
 START_WORK = 2000
 
 
-class Outcome(NamedTuple):
-    bound: int | None
-    """No solution is cheaper: ``NONE`` if there is none at all, and None if the search was stopped."""
-    nearest: list[Step]
-    """The way to the node that came nearest to a goal."""
-
-
 def bytes_a_node(graph: Graph) -> int:
     """A node, its row, up to four slots of the closed list, and a share of the children."""
     return NODE.itemsize + graph.cells + 8 + 32 + 18
@@ -47,8 +39,11 @@ def search(
     control: BeamWidth,
     limit: Callable[[], int],
     found: Callable[[list[Step]], None],
-) -> Outcome:
-    """Keep at most ``capacity`` nodes, and call ``found`` with each solution in the limit."""
+) -> int | None:
+    """Keep at most ``capacity`` nodes, and call ``found`` with each solution in the limit.
+
+    Return a bound that no solution is below: ``NONE`` if there is none at all, and None if it was stopped.
+    """
     arrays = allocate(graph, values, capacity, control.widest)
     state, rules, run = arrays.state[0], graph.rules, control.run
     branching = 1 + int(np.count_nonzero(graph.start == 0)) * rules.reach
@@ -61,9 +56,7 @@ def search(
         control.charge(int(state["expanded"]) * (0.4 + graph.cells / 200) + int(state["generated"]) / 4)
         if result >= 0:
             found(graph.shifts(_steps(arrays.nodes, result)))
-    bound = min(int(state["dropped"]), limit() + 1, NONE) if result == ENDED else None
-    leader = int(state["leader"])
-    return Outcome(bound, graph.shifts(_steps(arrays.nodes, leader)))
+    return min(int(state["dropped"]), limit() + 1, NONE) if result == ENDED else None
 
 
 def allocate(graph: Graph, values: list[int], capacity: int, width: int) -> Search:

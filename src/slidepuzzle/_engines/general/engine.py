@@ -11,15 +11,15 @@ import math
 import sys
 from collections.abc import Iterator
 
-from slidepuzzle._engines.beams import engine as beams
+from slidepuzzle._engines.beams import rooms
 from slidepuzzle._engines.beams.width import MEMORY, AdaptiveWidth
-from slidepuzzle._engines.general import beam, guide, stand_in
+from slidepuzzle._engines.general import beam, guide
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.general.guide_kernel import fill_table
 from slidepuzzle._engines.general.levels_kernel import search_levels
 from slidepuzzle._engines.general.widening import Widening
+from slidepuzzle._engines.pebbles import engine as pebbles
 from slidepuzzle._engines.run import Run
-from slidepuzzle._model.goals import as_goal
 from slidepuzzle._model.labels import ANY, WALL
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.rules import puzzle_problem
@@ -32,27 +32,24 @@ from slidepuzzle._tables.selection import QUICK_PROOF_CELLS
 # In expanded nodes. These are choices.
 _WORK_TO_PROVE, _WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e7, 3e6, 3e5
 _BACKWARDS_SHARE = 0.25  # of the work forwards, once there is a solution
-_BEAMS_ABOVE_CELLS = 25
+_FIRST_WIDTH, _GROWTH = 100, 4
+_BEAMS_ABOVE_CELLS = 16
+_BEAMS_SHARE = 0.2  # of the work of the searches by levels
 
 
 def needs(problem: Problem) -> list[Need]:
-    if not _takes_beams(problem):
-        return [_KERNELS]
-    goal = as_goal(None, problem.shape)
-    return [_KERNELS, *beams.needs(Problem(goal.tiles, goal))]
+    return [_KERNELS, *(rooms.needs(problem) if _takes_beams(problem) else ())]
 
 
 def search(run: Run) -> None:
-    if stand_in.fits(run.problem):
-        stand_in.construct(run)
-    if _takes_beams(run.problem):
-        stand_in.solve_by(run, beams.search_briefly, waits=run.waits)
+    if pebbles.fits(run.problem):
+        pebbles.construct_solution(run)
     _widen(run, run.optimal, run.threads)
 
 
 def _takes_beams(problem: Problem) -> bool:
-    """Whether the board's beams, on a stand-in, are worth their time."""
-    return problem.tiles.size > _BEAMS_ABOVE_CELLS and stand_in.fits(problem)
+    """Whether the board's beams are worth their time."""
+    return problem.tiles.size > _BEAMS_ABOVE_CELLS and pebbles.fits(problem)
 
 
 def _examples() -> Iterator[Example]:
@@ -63,6 +60,21 @@ def _examples() -> Iterator[Example]:
 
 
 _KERNELS = Kernels(_examples)
+
+
+class _Beams:
+    """Ever wider beams under the fitted score, from each end in turn. They prove nothing, but find more."""
+
+    def __init__(self, control: AdaptiveWidth, ends: list[bool]) -> None:
+        self.work, self._control, self._count = 0.0, control, 0
+        self._ends = [rooms.RoomAttempts(control, int(end)) for end in ends]
+
+    def step(self) -> None:
+        control, (size, end) = self._control, divmod(self._count, len(self._ends))
+        before, attempts = control.work, self._ends[end]
+        attempts.solve_ending(0, _FIRST_WIDTH * _GROWTH ** min(size, 20))
+        attempts.varied, control.reserve = True, 0.0
+        self.work, self._count = self.work + control.work - before, self._count + 1
 
 
 def _widen(run: Run, optimal: bool | None, threads: int) -> None:
@@ -76,6 +88,7 @@ def _widen(run: Run, optimal: bool | None, threads: int) -> None:
     def go_on(own: list[bool]) -> None:
         control = AdaptiveWidth(run, math.inf, memory // (1 + shared))
         searches = [Widening(run, control, backwards) for backwards in own]
+        beams = _Beams(control, own) if _takes_beams(run.problem) else None
         while not run.proven:
             if not run.is_limited and not optimal:
                 control.allowed = run.tuning.work_to_give_up if run.best is None else enough
@@ -84,6 +97,9 @@ def _widen(run: Run, optimal: bool | None, threads: int) -> None:
             run.check()
             if control.left() <= 0:
                 raise run.limit_error("time limit" if run.time_limit < math.inf else "gave up")
+            if beams and beams.work <= _BEAMS_SHARE * (control.work - beams.work):
+                beams.step()
+                continue
             share = 1.0 if run.best is None else _BACKWARDS_SHARE
             turn = searches[-1] if searches[-1].work < share * searches[0].work else searches[0]
             turn.step()

@@ -8,11 +8,12 @@ from collections import Counter
 import numpy as np
 
 from slidepuzzle._engines.general.levels_kernel import ANY, Rules
+from slidepuzzle._engines.pebbles.matching import steps_of
 from slidepuzzle._model import labels
 from slidepuzzle._model.directions import OFFSETS
 from slidepuzzle._model.labels import BLANK, WALL
 from slidepuzzle._model.paths import Step
-from slidepuzzle._model.problem import Problem
+from slidepuzzle._model.problem import WALL_NUMBER, Problem
 from slidepuzzle._runtime.options import Array
 
 
@@ -57,7 +58,8 @@ class Graph:
         spare = Counter(start) - Counter(goal)
         self.spare = [spare[label] for label in self.labels]
         """For each tile, how many of its label end under a wildcard."""
-        self.distances = _distances(self.rules.beside)
+        cells = np.flatnonzero(problem.tiles != WALL_NUMBER)
+        self.distances = steps_of(problem)[np.ix_(cells, cells)].astype(np.int32)
         wanted = self.rules.wanted
         self.ends = [
             np.flatnonzero((wanted == own) | (wanted == ANY) & bool(count))
@@ -95,13 +97,3 @@ class Graph:
                 shifts.append((self.labels[row[source]], self.places[source], self.places[target]))
                 row[target], row[source], target = row[source], 0, source
         return shifts
-
-
-def _distances(beside: Array) -> Array:
-    """``[cell, cell]``: the steps round the walls; the number of cells where there is no way."""
-    count = len(beside)
-    distances = np.where(np.eye(count, dtype=np.bool_), 0, count).astype(np.int32)
-    near = np.where(beside < 0, np.arange(count, dtype=np.int64)[:, None], beside)
-    while not np.array_equal(shorter := np.minimum(distances, distances[near].min(axis=1) + 1), distances):
-        distances = shorter
-    return distances

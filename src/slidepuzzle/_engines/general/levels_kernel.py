@@ -60,8 +60,7 @@ STATE = np.dtype(
             "unvalued",  # further children, whose entries are on their way from memory
             "taken",
             "dropped",
-            "nearest",  # the least score of a node without its cost; that node, and its depth
-            "leader",
+            "nearest",  # the least score of a node without its cost, and that node's depth
             "leader_depth",
             "expanded",
             "generated",
@@ -279,7 +278,7 @@ def keep(search: Search, rules: Rules, guide: Guide, state: Any, child: Any) -> 
     closed[slot], search.nodes[index] = child.key >> 32 << 32 | index + 1, child
     state.nodes += 1
     if distance_of(guide, child) < state.nearest:
-        state.nearest, state.leader, state.leader_depth = distance_of(guide, child), index, state.depth
+        state.nearest, state.leader_depth = distance_of(guide, child), state.depth
     return True
 
 

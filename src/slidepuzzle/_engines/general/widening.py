@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from slidepuzzle._engines.beams.width import NARROWEST, AdaptiveWidth
-from slidepuzzle._engines.general import beam, cycles, guide
+from slidepuzzle._engines.general import beam, guide
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.general.levels_kernel import NONE, Guide
 from slidepuzzle._engines.run import Run
@@ -18,7 +18,6 @@ _TABLES_SHARE_OF_REST = 0.45
 _VARIETY = 0.5
 _ENDINGS, _ENDINGS_NARROWER, _WORTH_ENDINGS = (0.75, 0.5), 2, 1.3
 _USUAL_RATIO, _CAUTION_A_RATIO, _MOST_CAUTION = 1.8, 2.0, 4.0
-_LEAST_CYCLE = 25  # moves
 
 
 class Widening:
@@ -37,7 +36,7 @@ class Widening:
         self._most_nodes = control.memory // beam.bytes_a_node(graph)
 
     def step(self) -> None:
-        """One search. If it stalls, it is finished from where it got nearest, in case that beats the best."""
+        """One search, and then narrower ones of the best solution's endings."""
         run, control, graph, before = self._run, self._control, self._graph, self._control.work
         wanted = run.tuning.tables_share * self._width * self._levels()
         budget = min(wanted, _TABLES_SHARE_OF_REST * control.left())
@@ -46,11 +45,8 @@ class Widening:
             raise _unsolvable("some tiles can never get past each other to their goals")
         self._prove(-(-max(values) // graph.rules.reach))
         if not run.proven and control.width(0):
-            outcome = self._search(self._scores(tables), values)
-            if outcome.bound is not None:
-                self._prove(outcome.bound)
-            if not run.proven:
-                self._finish(outcome.nearest)
+            if (bound := self._search(self._scores(tables), values)) is not None:
+                self._prove(bound)
             for share in _ENDINGS:
                 self._improve_ending(tables, share)
         self.work += control.work - before
@@ -73,14 +69,6 @@ class Widening:
         away = graph.away[graph.start, range(graph.cells)][graph.start != 0].sum()
         likely = 2 * int(away) + graph.cells + 10
         return likely if self._run.best is None else min(len(self._run.best.letters) + 1, 2 * likely)
-
-    def _finish(self, head: list[Step]) -> None:
-        problem, best = self._graph.problem, self._run.best
-        stalled = problem.after(problem.path(head))
-        if best is not None and len(head) + _LEAST_CYCLE * (stalled.misplaced() // 2) >= len(best.letters):
-            return
-        if (rest := cycles.finish(stalled, self._control)) is not None:
-            self._offer(head + rest)
 
     def _improve_ending(self, tables: guide.Tables, share: float) -> None:
         """Solve this share of the best solution anew. A beam from there is not crowded by other ways."""
@@ -109,7 +97,7 @@ class Widening:
     def _offer(self, shifts: list[Step]) -> None:
         self._run.offer(self._run.problem.path(undone(shifts) if self._backwards else shifts))
 
-    def _search(self, scores: Guide, values: list[int]) -> beam.Outcome:
+    def _search(self, scores: Guide, values: list[int]) -> int | None:
         run, control, graph, levels = self._run, self._control, self._graph, self._levels()
         control.expected = levels * (1.0 if run.best is None else 0.7)  # a bound thins the last levels
         control.widest = self._width

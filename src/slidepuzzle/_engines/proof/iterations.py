@@ -33,6 +33,7 @@ from slidepuzzle.errors import InvalidOptionError
 _NODES_A_SUBTREE = 100_000
 _MOST_SUBTREES = 60_000
 _BEAM_ABOVE_CELLS = 16
+_PROMISING_CELLS, _PROMISING_DISTANCE = 36, 56  # a choice: about half of the proofs there take under a second
 
 
 def prove(run: Run) -> None:
@@ -48,6 +49,12 @@ def prove_with(run: Run, partitions: tuple[Partition, ...]) -> None:
     opening.search_with(run, tier)
     if not run.proven:
         _Proof(run, tier).finish()
+
+
+def is_promising(problem: Problem) -> bool:
+    frame = problem.goal.frame
+    is_small = frame.geometry.cells <= _PROMISING_CELLS
+    return is_small and manhattan(frame.labels(problem.tiles), frame.geometry) <= _PROMISING_DISTANCE
 
 
 def needs(problem: Problem) -> list[Need]:

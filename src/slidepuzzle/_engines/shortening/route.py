@@ -10,9 +10,9 @@ import numpy as np
 from slidepuzzle._engines.beams.driver import hash_keys
 from slidepuzzle._engines.shortening.kernel import STATE, Loops, Windows, cut_loops, shorten_windows
 from slidepuzzle._engines.shortening.slides import SlideRoute
-from slidepuzzle._model.cells import neighbours
+from slidepuzzle._model.cells import Geometry, neighbours
 from slidepuzzle._model.directions import OFFSETS
-from slidepuzzle._model.problem import Problem
+from slidepuzzle._model.problem import WALL_NUMBER, Problem
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.options import Array
@@ -20,6 +20,7 @@ from slidepuzzle._runtime.options import Array
 _SLICE = 1 << 16
 _FIRST_WINDOW = 10
 _WINDOW_GROWTH = 4
+_TO_DIRECTIONS, _TO_LETTERS = bytes.maketrans(b"DRLU", bytes(range(4))), b"DRLU".ljust(256)
 
 
 class OutOfEffortError(Exception):
@@ -27,17 +28,21 @@ class OutOfEffortError(Exception):
 
 
 class Route:
-    """Directions of the blank from a cell. They are shortened in place, and stay valid if a check raises."""
+    """Directions of a problem's one blank. They are shortened in place, and stay valid if a check raises."""
 
     def __init__(self, problem: Problem, letters: str) -> None:
-        frame = problem.goal.frame
-        self.geometry, self.start = frame.geometry, int(problem.tiles.take(frame.source).argmin())
-        self.directions = frame.directions(letters)
+        self.geometry, self.start = Geometry(*problem.shape, 0), int((problem.tiles == 0).argmax())
+        self._is_open = problem.tiles.ravel() != WALL_NUMBER
+        self.directions = np.frombuffer(bytearray(letters.encode().translate(_TO_DIRECTIONS)), np.uint8)
         self.expanded = self.generated = 0
         """The nodes of the last slice of ``slide_window``."""
 
     def __len__(self) -> int:
         return len(self.directions)
+
+    @property
+    def letters(self) -> str:
+        return self.directions.astype(np.uint8).tobytes().translate(_TO_LETTERS).decode()
 
     def leaves_board(self) -> bool:
         starts, steps = divmod(self.start, self.geometry.columns), np.array(OFFSETS, np.int8).T
@@ -98,7 +103,8 @@ class Route:
         state, moves = np.zeros(1, STATE), self.directions.copy()
         state["blank"] = self.start
         try:
-            yield state, moves, neighbours(self.geometry.rows, self.geometry.columns)
+            beside = neighbours(self.geometry.rows, self.geometry.columns)
+            yield state, moves, np.where(self._is_open[beside], beside, np.int32(-1))
         finally:
             self.directions = np.concatenate(
                 [moves[: state["written"].item()], moves[state["read"].item() :]]

@@ -1,0 +1,119 @@
+"""The widening beams for other rules: they solve the rooms of the construction's plan."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import itertools
+import math
+
+import numpy as np
+
+from slidepuzzle._engines.beams import attempts
+from slidepuzzle._engines.beams.attempts import FIXED_WORK, WORK_AN_ATTEMPT, Attempts
+from slidepuzzle._engines.beams.driver import BEAM, TRACE, run_beam
+from slidepuzzle._engines.beams.floor import CLOSED, Floor
+from slidepuzzle._engines.beams.task import NO_BOUND, whole_task
+from slidepuzzle._engines.beams.width import AdaptiveWidth
+from slidepuzzle._engines.pebbles.engine import construct_solution, fits
+from slidepuzzle._engines.pebbles.matching import least_moves
+from slidepuzzle._engines.pebbles.plan import Plan
+from slidepuzzle._engines.pebbles.room import Room
+from slidepuzzle._engines.pebbles.ways import cells_of, mask_of
+from slidepuzzle._engines.run import Run
+from slidepuzzle._engines.shortening.route import WINDOWS
+from slidepuzzle._model.cells import Shape
+from slidepuzzle._model.paths import Path
+from slidepuzzle._model.problem import ANY_NUMBER, Problem
+from slidepuzzle._runtime.options import Array
+from slidepuzzle._runtime.worker import Need
+
+_FAR_CELLS = 36
+_WORK_A_CELL = 100  # a choice: what Python does for an attempt or a beam, beside the kernel
+
+
+def is_far(problem: Problem) -> bool:
+    """Whether it is too far from its goal for the search by levels."""
+    return problem.misplaced() > _FAR_CELLS and fits(problem)
+
+
+def needs(problem: Problem) -> list[Need]:
+    return [BEAM, TRACE, WINDOWS]
+
+
+def improve(run: Run) -> None:
+    """Search until a limit, or with a fixed effort if there is none. Only a time limit brings in threads."""
+    construct_solution(run)
+    if not run.proven:
+        run.check()
+        work = FIXED_WORK if not run.is_limited else run.node_limit - run.expanded
+        attempts.search(run, RoomAttempts, work, run.threads if run.time_limit < math.inf else 1)
+
+
+class RoomAttempts(Attempts):
+    seconds_a_move, seconds_a_copied_move = 2e-6, 1e-6
+
+    def __init__(self, control: AdaptiveWidth, seed: int) -> None:
+        super().__init__(control, seed, ANY_NUMBER not in control.run.problem.goal.tiles)
+        self._distance = least_moves(self.side.problem)
+        self._plan: Plan | None = None
+
+    def distance(self) -> int:
+        return self._distance
+
+    def solve_ending(self, tail: int, width: int) -> None:
+        start, head, known = self.side.problem, Path(), len(self.best.letters)
+        if tail:
+            best = self.side.turned(self.best)
+            start = start.after(head := Path(best.letters[:-tail], best.targets[:-tail]))
+        self.estimate(least_moves(start) if tail else self._distance, tail or known)
+        self.control.widest = width
+        self.control.charge(WORK_AN_ATTEMPT + _WORK_A_CELL * start.tiles.size)
+        if not self.control.width(0):
+            return
+        plan = self._plan if self._plan and not tail else Plan(start, self.run.check)
+        self._plan = self._plan if tail else plan
+        is_priced = start.counts_moves and not self.best.targets
+        solve_room = functools.partial(self._solve_room, (tail or known) - 1 if is_priced else NO_BOUND)
+        with contextlib.suppress(_TooLongError):
+            found = plan.solve(solve_room, self.run.check)
+            self.run.offer(self.side.turned(Path(head.letters + found.letters, head.targets + found.targets)))
+
+    def _solve_room(self, bound: int, room: Room) -> None:
+        """Where a beam stalls, the farthest ear that it leaves unsolved is constructed."""
+        control, walk, weight = self.control, room.walk, self.distance_weight()
+        while not room.is_solved():
+            if control.width(made := len(walk.trail) - 1):
+                floor, labels = _floor_of(room, self.run.problem.shape)
+                control.charge(_WORK_A_CELL * len(labels))
+                task = whole_task(floor, labels, max(0, bound - made), None, weight)
+                outcome = run_beam(task, control, made)
+                if outcome.emptied and bound - made <= task.levels:
+                    raise _TooLongError
+                cells = itertools.accumulate(
+                    outcome.directions.tolist(), floor.beside.item, initial=walk.blank
+                )
+                walk.go(list(cells)[1:])
+            if not room.is_solved():
+                room.solve_next()
+
+
+class _TooLongError(Exception):
+    pass
+
+
+def _floor_of(room: Room, shape: Shape) -> tuple[Floor, Array]:
+    """With the label in each cell."""
+    walk, kinds = room.walk, dict[int, list[int]]()
+    for cell in room.cells:
+        kinds.setdefault(walk.kinds[walk.goal.tiles[cell]], []).append(cell)
+    goal = [CLOSED] * len(walk.tiles)
+    for cells in kinds.values():
+        for first in sorted(cells):
+            if goal[first] == CLOSED:
+                for cell in cells_of(sum(walk.ways.layers(1 << first, mask_of(cells)))):
+                    goal[cell] = first
+    labels = np.arange(len(goal), dtype=np.int64)
+    label_of = {walk.goal.tiles[cell]: goal[cell] for cell in room.cells}
+    labels[room.cells] = [label_of[walk.tiles[cell]] for cell in room.cells]
+    return Floor(shape, walk.goal.blank, tuple(goal)), labels
