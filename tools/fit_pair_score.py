@@ -1,7 +1,8 @@
 """Fit the weights of the beam's score, and write them into ``_engines/beams/``.
 
     python tools/fit_pair_score.py any       for any floor, from nothing: 12 minutes on two cores
-    python tools/fit_pair_score.py open      for boards of up to 64 cells, from those weights: 4 minutes
+    python tools/fit_pair_score.py walls     for floors with walls, from those weights: 8 minutes
+    python tools/fit_pair_score.py open      for boards of up to 64 cells, from the same: 4 minutes
     python tools/fit_pair_score.py tables    beside pattern databases, from the last: 3 minutes
 
 Each round solves random floors with the score so far. At every third level of a beam, one board is on the way
@@ -50,6 +51,7 @@ class Round(NamedTuple):
 
 SMALL = (5, 6, 6, 7, 7, 8)
 MIXED = (5, 6) * 12 + (7,) * 8 + (10,) * 4 + (8, 9, 13)
+FALLING = (0.01,) * 5 + (0.007, 0.005, 0.003, 0.002)
 SCHEDULES = {
     "any": [
         *[Round(100, 2e7, 0.012, SMALL)] * 4,
@@ -60,9 +62,15 @@ SCHEDULES = {
     "open": [
         Round(600, 1.6e8, rate, (5, 5, 6, 6, 6, 7, 7, 7, 8)) for rate in (0.007,) * 4 + (0.004, 0.003, 0.002)
     ],
+    "walls": [Round(500, 1.4e8, rate, (5, 6, 6, 7, 8, 10, 10, 13)) for rate in FALLING],
     "tables": [Round(300, 6e7, rate, (5,)) for rate in (0.015,) * 3 + (0.008,) * 3 + (0.004, 0.002)],
 }
-STEPS, GAMES_A_STEP, CONTESTS_A_GAME, DECAY = 70, 240, {"any": 0.3, "open": 0.5, "tables": 1.0}, 3
+STEPS, GAMES_A_STEP, CONTESTS_A_GAME, DECAY = (
+    70,
+    240,
+    {"any": 0.3, "open": 0.5, "tables": 1.0, "walls": 0.25},
+    3,
+)
 ROUNDS_KEPT, THREADS = 5, 2
 EVERY, RIVALS = 3, 9
 UNIT = 256  # of a stored weight, in log odds
@@ -84,18 +92,20 @@ class Game(NamedTuple):
     """Of its contests, that one step of the descent draws."""
 
 
-def random_floor(sides: tuple[int, ...], rng: np.random.Generator) -> Floor:
-    side = rng.choice(sides)
-    shape = int(side), int(side if rng.random() < 0.7 else rng.integers(3, side + 1))
+def random_floor(floors: str, sides: tuple[int, ...], rng: np.random.Generator) -> Floor:
+    side = int(rng.choice(sides))
+    if floors == "open":
+        return Floor.of(Geometry(side, side, int(rng.integers(side * side) * rng.integers(2))))
+    shape = side, int(side if rng.random() < 0.7 else rng.integers(3, side + 1))
     goal = np.arange(math.prod(shape), dtype=np.int64)
-    if rng.random() < 0.35:  # walls, and what they leave of the largest block
+    if rng.random() < (1 if floors == "walls" else 0.35):  # what walls leave of the largest block
         rows = np.where(rng.random(shape) < rng.uniform(0.1, 1) / side, WALL, BLANK).tolist()
         blocks = [block for region in regions_of(rows) for block in region.blocks if not block.is_ring]
         if len(kept := max((block.cells for block in blocks), key=len, default=())) > 8:
             goal[~np.isin(goal, kept)] = CLOSED
     cells = np.flatnonzero(goal != CLOSED)
     home = int(cells[0] if rng.random() < 0.6 else rng.choice(cells))
-    if rng.random() < (0.45 if side > 7 else 0.12):  # patches
+    if rng.random() < (0.15 if floors == "walls" else 0.45 if side > 7 else 0.12):  # patches
         size = rng.choice([2, 2, 2, 2, 2, 3, 5, 12])
         directions = [0, 1] if size > 3 or rng.random() < 0.3 else [rng.integers(2)]
         beside = Floor(shape, home, tuple(goal.tolist())).beside
@@ -144,11 +154,8 @@ def play(score: pair_score.PairScore, floors: str, plan: Round, rng: np.random.G
         partitions = layout.offered or layout.first
         database = load_database(geometry, [partitions[at] for at in rng.permutation(len(partitions))[:2]])
         floor = Floor.of(geometry)
-    elif floors == "open":
-        side = int(rng.choice(plan.sides))
-        floor = Floor.of(Geometry(side, side, int(rng.integers(side * side) * rng.integers(2))))
     else:
-        floor = random_floor(plan.sides, rng)
+        floor = random_floor(floors, plan.sides, rng)
     task = whole_task(floor, random_labels(floor, rng), database=database, score=score)
     sources = np.zeros((task.levels + 1, plan.width + 1), np.int32)
     boards = np.empty((task.levels // EVERY + 1, plan.width, len(floor.goal)), np.uint8)
@@ -314,7 +321,7 @@ def main() -> None:
     weights[-len(FIRST_GUESS) :] = FIRST_GUESS
     path = Path(pair_score.__file__).with_name(pair_score.PairTable(options.floors).file_name)
     if options.floors != "any":
-        before = pair_score.PairTable("any" if options.floors == "open" else "open")
+        before = pair_score.PairTable("open" if options.floors == "tables" else "any")
         weights[:] = np.load(path.with_name(before.file_name))["weights"] / UNIT
     if options.floors == "tables":  # their value takes the place of the Manhattan distance
         weights[-1], weights[-len(FIRST_GUESS)] = MOVE, weights[-len(FIRST_GUESS)] - MOVE

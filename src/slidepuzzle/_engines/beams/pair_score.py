@@ -53,13 +53,15 @@ class PairScore(NamedTuple):
 class PairTable(NamedTuple):
     """A ``Need``: the weights that were fitted for some floors."""
 
-    floors: Literal["any", "open", "tables"]
-    """Any; small boards; or those of up to 25 cells, beside a pattern database."""
+    floors: Literal["any", "walls", "open", "tables"]
+    """``"open"`` is for small boards, and ``"tables"`` for up to 25 cells, beside a pattern database."""
 
     @classmethod
     def of(cls, floor: Floor, with_tables: bool = False) -> PairTable:
-        is_open = len(set(floor.goal) - {CLOSED}) == len(floor.goal) <= OPEN_CELLS
-        return cls("tables" if with_tables else "open" if is_open else "any")
+        if CLOSED in floor.goal:
+            return cls("walls")
+        is_small_board = len(set(floor.goal)) == len(floor.goal) <= OPEN_CELLS
+        return cls("tables" if with_tables else "open" if is_small_board else "any")
 
     def load(self, check: Check, threads: int = 1) -> PairScore:
         def read() -> PairScore:

@@ -13,6 +13,7 @@ from slidepuzzle._engines.beams import attempts
 from slidepuzzle._engines.beams.attempts import FIXED_WORK, WORK_AN_ATTEMPT, Attempts
 from slidepuzzle._engines.beams.driver import BEAM, TRACE, run_beam
 from slidepuzzle._engines.beams.floor import CLOSED, Floor
+from slidepuzzle._engines.beams.pair_score import PairTable
 from slidepuzzle._engines.beams.task import NO_BOUND, whole_task
 from slidepuzzle._engines.beams.width import AdaptiveWidth
 from slidepuzzle._engines.pebbles.engine import construct_solution, fits
@@ -39,6 +40,10 @@ def is_far(problem: Problem) -> bool:
 
 def needs(problem: Problem) -> list[Need]:
     return [BEAM, TRACE, WINDOWS]
+
+
+def prepares(problem: Problem, tables: str) -> list[Need]:
+    return [*needs(problem), PairTable("walls"), PairTable("any")]
 
 
 def improve(run: Run) -> None:

@@ -41,6 +41,11 @@ def needs(problem: Problem) -> list[Need]:
     return [_KERNELS, *(rooms.needs(problem) if _takes_beams(problem) else ())]
 
 
+def prepares(problem: Problem, tables: str) -> list[Need]:
+    """A solved puzzle may stand for its shuffles, which are far from the goal."""
+    return [_KERNELS, *(rooms.prepares(problem, tables) if _takes_beams(problem) else ())]
+
+
 def search(run: Run) -> None:
     if pebbles.fits(run.problem):
         pebbles.construct_solution(run)
