@@ -127,6 +127,17 @@ def test_twins_get_the_goals_that_cost_least_together():
     assert constructed(sp.Puzzle("RATE/YOUR/MIND/PLA_", goal="RATE/YOUR/MIND/PAL_")).lower_bound == 2
 
 
+@given(st.randoms(use_true_random=True))
+def test_the_bound_of_heavy_twins_far_apart_is_that_of_the_best_matching(dice):
+    starts, goals = (sorted(dice.sample(range(256), 9)) for _ in range(2))
+    labels = dice.choices("AB", k=9)
+    start, goal = (dict(zip(cells, labels, strict=True)) for cells in (starts, goals))
+    rows = ([[each.get(cell, "_") for cell in range(256)]] for each in (start, goal))
+    puzzle = sp.Puzzle(next(rows), goal=next(rows), weights=dict.fromkeys(labels, 1000))
+    in_order = sum(abs(one - other) for one, other in zip(starts, goals, strict=True))  # the best on a line
+    assert constructed(puzzle).lower_bound == 1000 * in_order
+
+
 def test_tiles_that_the_goal_leaves_free_are_left_alone():
     start = sp.Board.random(12, rng=0).tiles
     goal = np.full((12, 12), "?", object)

@@ -77,7 +77,7 @@ class Attempts(abc.ABC):
             if last:
                 break
             width *= _GROWTH
-        control.reserve, self.varied = 0.0, True
+        control.reserve, self.varied = len(self.best.letters) * self.seconds_a_copied_move, True
         while control.width(0):
             work = control.left()
             tail = 1 + int(

@@ -102,8 +102,8 @@ def _work_to_build(graph: Graph, size: int) -> float:
 
 
 def build(graph: Graph, size: int, rng: np.random.Generator, check: Callable[[], None]) -> Tables:
-    first = _partition(graph, size, [], rng)
-    partitions = first, _partition(graph, size, first, rng)
+    first = _partition(graph, size, [], rng, check)
+    partitions = first, _partition(graph, size, first, rng, check)
     return Tables(
         size, partitions, {group: _table(graph, group, check) for group in {*first, *partitions[1]}}
     )
@@ -113,12 +113,16 @@ def _named_tiles(graph: Graph) -> list[int]:
     return [tile for tile in range(1, len(graph.labels)) if graph.rules.colours[tile] in graph.rules.wanted]
 
 
-def _partition(graph: Graph, size: int, other: list[Group], rng: np.random.Generator) -> list[Group]:
+def _partition(
+    graph: Graph, size: int, other: list[Group], rng: np.random.Generator, check: Callable[[], None]
+) -> list[Group]:
     """Join tiles with one colour, or with goals near each other; rather those that ``other`` keeps apart.
 
     Each group starts at the loneliest goal, so corridors and dead ends, where order matters most, stay whole.
     """
     tiles, colours = _named_tiles(graph), graph.rules.colours
+    if size == 1:
+        return [(tile,) for tile in tiles]
     ranks = [int(np.count_nonzero(colours[:tile] == colours[tile])) for tile in tiles]
     homes = [graph.homes(tile).take(rank, mode="wrap") for tile, rank in zip(tiles, ranks, strict=True)]
     apart = graph.distances[np.ix_(homes, homes)]
@@ -131,6 +135,7 @@ def _partition(graph: Graph, size: int, other: list[Group], rng: np.random.Gener
     np.fill_diagonal(bonds, 0)
     left, groups = list(range(len(tiles))), []
     while left:
+        check()
         members = [left.pop(int(bonds[np.ix_(left, left)].sum(axis=1).argmin()))]
         while left and len(members) < size:
             members.append(left.pop(int(bonds[np.ix_(members, left)].sum(axis=0).argmax())))
@@ -169,9 +174,9 @@ def _table(graph: Graph, group: Group, check: Callable[[], None]) -> Array:
         fill.table[indices], fill.queue[: len(goals)], fill.ends[TAIL] = 0, states, len(goals)
         while (status := fill_table(fill, _EFFORT)) not in (DONE, OVERFLOW):
             check()
+        check()
         if status == DONE:
             return fill.table
-        check()
         room *= 4
 
 

@@ -64,5 +64,5 @@ def targets_of(orbit: Orbit, tiles: list[int], goal: list[int], steps: Array) ->
 
 
 def _match(costs: Array) -> Array:
-    """The column for each row."""
-    return np.asarray(lap.lapjv(costs, return_cost=False)[0])
+    """The column for each row. The solver takes a million for infinity, and a power of two scales exactly."""
+    return np.asarray(lap.lapjv(costs / 2**24, return_cost=False)[0])

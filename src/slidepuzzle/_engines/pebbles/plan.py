@@ -13,7 +13,7 @@ import numpy as np
 
 from slidepuzzle._engines.pebbles.matching import steps_of, targets_of
 from slidepuzzle._engines.pebbles.room import Room
-from slidepuzzle._engines.pebbles.swaps import Swaps, clear, make, shifts
+from slidepuzzle._engines.pebbles.swaps import Swaps, clear, make, moves_of, shifts
 from slidepuzzle._engines.pebbles.walk import Walk
 from slidepuzzle._engines.pebbles.ways import Ways, cells_of, mask_of
 from slidepuzzle._model.orbits import Orbit, orbits_of
@@ -37,14 +37,14 @@ class Plan:
         ]
 
     def solve(self, solve_room: Callable[[Room], None], check: Check) -> Path:
-        moves = [part.solve(solve_room, check) for part in self._parts]
-        sources, targets = np.divmod(np.concatenate([np.zeros(0, np.int64), *moves]), 256)
-        columns, letters = self._problem.shape[1], np.zeros(512, np.uint8)
+        moves = np.frombuffer(b"".join(part.solve(solve_room, check) for part in self._parts), np.uint8)
+        (rows, columns), sources, targets = self._problem.shape, moves[::2], moves[1::2]
+        letters = np.zeros(512, np.uint8)
         for (down, right), letter in reversed(LETTER_OF.items()):  # in one column, a step of 1 is up or down
             letters[down * columns + right] = ord(letter)
-        places = list(np.ndindex(self._problem.shape))
-        entered = map(places.__getitem__, targets.tolist()) if len(self._problem.blanks) > 1 else ()
-        return Path(letters[targets - sources].tobytes().decode(), tuple(entered))
+        places = np.fromiter(np.ndindex(rows, columns), object)
+        entered = places[targets].tolist() if len(self._problem.blanks) > 1 else ()
+        return Path(letters[targets.astype(np.int16) - sources].tobytes().decode(), tuple(entered))
 
 
 class _Part:
@@ -60,19 +60,19 @@ class _Part:
         blanks = mask_of(cell for cell in region.cells if not self._tiles[cell])
         cleared = clear(ways, homes, blanks, self._mask)
         assert cleared is not None
-        self._head, self._trail = cleared[0], homes[-1:]
-        make(self._head, self._tiles)
+        self._head, self._trail = bytearray(cleared[0]), homes[-1:]
+        make(cleared[0], self._tiles)
         parts = orbits_of(region, self._trail)
         if len(homes) > 1:
             self._sort([part for part in parts if part.permutations == "even"])
         elif self._head:  # as the start of the walk, these moves can be taken back
-            self._head, self._trail = [], [self._head[0] & 255, *(move >> 8 for move in self._head)]
+            self._head, self._trail = bytearray(), [self._head[1], *self._head[::2]]
         self._targets = list(range(len(self._tiles)))
         for part in (part for part in parts if len(part.cells) > 1):
             for cell, target in zip(part.cells, self._targets_of(part) or (), strict=True):
                 self._targets[cell] = target
 
-    def solve(self, solve_room: Callable[[Room], None], check: Check) -> Array:
+    def solve(self, solve_room: Callable[[Room], None], check: Check) -> bytes:
         kinds = [*self._goal]
         kinds[self._trail[-1]] = len(kinds)
         walk = Walk(self._ways, self._targets, self._trail, kinds, check)
@@ -87,11 +87,11 @@ class _Part:
                     walk.go(walk.trail[-2:-1])
                 solve_room(room)
         walk.go(walk.goal.trail[-2::-1])
-        trail = np.array(walk.trail, np.int64)
-        moves = trail[1:] << 8 | trail[:-1]
-        if len(self._homes) > 1:
-            moves = moves[self._of_tiles(walk.trail)]
-        return np.concatenate([np.array(self._head, np.int64), moves])
+        moves = np.frombuffer(moves_of(walk.trail), np.uint16)
+        return (
+            bytes(self._head)
+            + (moves[self._of_tiles(walk.trail)] if len(self._homes) > 1 else moves).tobytes()
+        )
 
     def _of_tiles(self, trail: list[int]) -> Array:
         """For each step of the walk, whether it moves a tile, rather than another blank."""
@@ -125,11 +125,11 @@ class _Part:
     def _turn(self, turns: int, tiles: int) -> None:
         """A region that is a ring: take each tile on, to the cell of one so many ahead of it."""
         (ring,) = (block.cells for block in self._region.blocks)
-        start, *_ = (ring.index(home) for home in self._homes)
-        way, others = ring[start:] + ring[: start + 1], mask_of(self._homes[1:])
-        moves = (
-            shifts(way[::-1], others) * turns if 2 * turns < tiles else shifts(way, others) * (tiles - turns)
-        )
+        start, others = ring.index(self._homes[0]), mask_of(self._homes[1:])
+        way = ring[start:] + ring[: start + 1]
+        tile = next(index for index, cell in enumerate(way) if self._tiles[cell])
+        back = shifts(way[: tile + 1], others) + shifts(way[tile:], others)
+        moves = back[::-1] * turns if 2 * turns < tiles else back * (tiles - turns)
         make(moves, self._tiles)
         self._head += moves
 
