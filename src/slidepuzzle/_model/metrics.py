@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from slidepuzzle._model.paths import OFFSET_OF, Path
+from slidepuzzle._model.cells import MAX_SIDE
+from slidepuzzle._model.paths import Path
 from slidepuzzle._runtime.options import Array, as_choice
 
 
@@ -31,6 +32,8 @@ class Metric(NamedTuple):
 
     def price(self, path: Path, weights: Sequence[int] = ()) -> int:
         """``weights`` has that of each tile moved, unless all are 1."""
+        if weights and self.joins is None:
+            return sum(weights)
         if weights:
             return int(np.maximum.reduceat(np.array(weights, np.int64), self.starts(path)).sum())
         if self.joins is None or not path.letters:
@@ -43,9 +46,8 @@ def _same_push(path: Path) -> Array:
     letters = np.frombuffer(path.letters.encode(), np.uint8)
     joins: Array = letters[1:] == letters[:-1]
     if path.targets:
-        targets = np.array(path.targets, np.int64)
-        sources = targets - [OFFSET_OF[letter] for letter in path.letters]
-        joins &= (targets[1:] == sources[:-1]).all(axis=1)
+        sources, targets = path.cells(2 * MAX_SIDE)  # any width that the rows fit in
+        joins &= targets[1:] == sources[:-1]
     return joins
 
 

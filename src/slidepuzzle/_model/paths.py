@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from slidepuzzle._model.cells import Cell
+from slidepuzzle._runtime.options import Array
 
 Step: TypeAlias = tuple[Any, Cell, Cell]
 """A tile's label, the cell that it leaves, and the cell that it enters."""
@@ -20,6 +24,18 @@ class Path(NamedTuple):
     """The direction in which each tile travels."""
     targets: tuple[Cell, ...] = ()
     """The cell that each enters. Empty where there is one blank, as the letters then say it all."""
+
+    def cells(self, columns: int, blank: int = 0) -> tuple[Array, Array]:
+        """The flat cell that each tile leaves, and enters. ``blank`` serves if there are no targets."""
+        by_letter = np.zeros(128, np.int32)
+        by_letter[list(map(ord, OFFSET_OF))] = [down * columns + right for down, right in OFFSET_OF.values()]
+        strides = by_letter[np.frombuffer(self.letters.encode(), np.uint8)]
+        if self.targets:
+            numbers = np.fromiter(itertools.chain.from_iterable(self.targets), np.int32)
+            targets = numbers[::2] * columns + numbers[1::2]
+        else:
+            targets = blank + strides - strides.cumsum(dtype=np.int32)
+        return targets - strides, targets
 
     def undone(self) -> Path:
         offsets = map(OFFSET_OF.__getitem__, self.letters)

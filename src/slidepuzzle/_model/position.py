@@ -107,9 +107,5 @@ class Position:
     def codes(self, path: Path) -> array[int]:
         """Those of a path that starts here."""
         indexes = np.frombuffer(path.letters.encode().translate(_INDEX_OF), np.uint8)
-        if path.targets:
-            targets = np.array(path.targets, np.int32) @ (self.columns, 1)
-        else:
-            strides = np.array(self._strides, np.int32)[indexes]
-            targets = min(self.blanks) + strides - strides.cumsum(dtype=np.int32)
+        _, targets = path.cells(self.columns, min(self.blanks))
         return array("i", (4 * targets + indexes).astype(np.intc).tobytes())

@@ -173,9 +173,16 @@ class Problem:
         return Path("".join(letter_of(*way) for way in ways), targets)
 
     def cost(self, path: Path) -> int:
-        if weights := self.pieces.weights:
-            return self.metric.price(path, [weights.get(tile, 1) for tile, _, _ in self.replay(path)])
-        return self.metric.price(path)
+        """That of a path that is known to be legal."""
+        labels, weights, _ = self.pieces
+        if not weights:
+            return self.metric.price(path)
+        held, moved = [weights.get(labels[number], 1) for number in self.tiles.flat], []
+        sources, targets = path.cells(self.shape[1], int((self.tiles == 0).argmax()))
+        for source, target in zip(sources.tolist(), targets.tolist(), strict=True):
+            held[target] = weight = held[source]
+            moved.append(weight)
+        return self.metric.price(path, moved)
 
     def tile_weights(self) -> list[int]:
         """That of each tile on the board."""

@@ -91,7 +91,7 @@ class RoomAttempts(Attempts):
             if control.width(made := len(walk.trail) - 1):
                 floor, labels = _floor_of(room, self.run.problem.shape)
                 control.charge(_WORK_A_CELL * len(labels))
-                task = whole_task(floor, labels, max(0, bound - made), None, weight)
+                task = whole_task(floor, labels, bound - made, None, weight)
                 outcome = run_beam(task, control, made)
                 if outcome.emptied and bound - made <= task.levels:
                     raise _TooLongError

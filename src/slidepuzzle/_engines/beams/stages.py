@@ -1,8 +1,9 @@
 """Beam search in stages, for boards of any size.
 
-A beam over a large board brings the tiles near their goals with little waste, but never gets them all
-there. So such beams only *sort* the board, a block at a time. Further beams then solve one outer line
-each, until the rest is small enough for one beam. The constructive solver does what a beam leaves undone.
+A beam over a large board brings the tiles near their goals with little waste, but beyond 16x16 never gets
+them all there. So such beams only *sort* the board, a block at a time. Further beams then solve one outer
+line each, until the rest is small enough for one beam. The constructive solver does what a beam leaves
+undone.
 
 The numbers here are choices that gave short solutions on random boards from 6x6 to 40x40; no script
 reproduces them. They bear on the length of a solution, never on whether one is found.
@@ -24,6 +25,7 @@ from slidepuzzle._engines.construction.engine import construct, construct_line
 from slidepuzzle._engines.construction.region import Region, manhattan
 from slidepuzzle._runtime.options import Array
 
+_WHOLE_CELLS, _WHOLE_SIDE = 100, 16  # the most that a narrow beam is asked to solve at one go
 _LIGHTLY_SCRAMBLED = 1.5  # the mean distance below which one beam tries a region of any size
 _ROOM = 4  # the rows under a line's lowest tile that its beam may use
 
@@ -40,15 +42,16 @@ def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, b
     if region.is_solved():
         return True
     region.approach()
-    if region.grid.size > max(MAX_CELLS, manhattan(region.labels, region.geometry) / _LIGHTLY_SCRAMBLED):
+    is_whole = _suits_one_beam(region, control.width(0))
+    if not is_whole and region.grid.size > manhattan(region.labels, region.geometry) / _LIGHTLY_SCRAMBLED:
         directions = _solve_whole(region, control, weights, NO_BOUND).directions
         region.play(directions, region.grid)
         region.crop()
         region.approach()
-    if region.grid.size > MAX_CELLS:
+    if not (is_whole or _suits_one_beam(region)):
         _sort(region, control, weights.sort)
     while region.grid.shape != (2, 2) and control.width(region.length):
-        if region.grid.size <= MAX_CELLS:
+        if is_whole or _suits_one_beam(region):
             outcome = _solve_whole(region, control, weights, bound)
             if outcome.emptied and bound != NO_BOUND:
                 return False
@@ -64,6 +67,11 @@ def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, b
         region.drop_line()
     construct(region, control.run.check)
     return True
+
+
+def _suits_one_beam(region: Region, width: int = 0) -> bool:
+    """Each unit of width takes on one more cell."""
+    return max(region.grid.shape) <= _WHOLE_SIDE and region.grid.size <= _WHOLE_CELLS + width
 
 
 def _solve_whole(region: Region, control: BeamWidth, weights: StageWeights, bound: int) -> Outcome:

@@ -91,7 +91,7 @@ def whole_task(
     else:
         least = bounds = int(np.take_along_axis(fitted.away, labels[:, None], 1).sum())
     root = (0, bounds, 0, 0, int((labels == floor.home).argmax()), 0, 0, 0)
-    levels = min(bound + 1, 3 * least + 200)
+    levels = min(max(bound, 0) + 1, 3 * least + 200)
     ways = np.take_along_axis(fitted.ways, labels[:, None], 1).ravel().astype(np.int64)
     return Task(
         scoring, floor.beside, _row(labels | ways << 8, states), root, least, levels, 100, bound, turn=_TURN
