@@ -47,9 +47,9 @@ ROWS = {
     "deepcubea24": Row("deepcubea24", 5, 30, 2, 90.37),
     "deepcubea35": Row("deepcubea35", 6, 30, 10, 128.33),
     "deepcubea48": Row("deepcubea48", 7, 30, 10, 247.5),
-    "10x10": Row("random", 10, 20, 1, 1700),
+    "10x10": Row("random", 10, 20, 1, 1005),
     "20x20": Row("random", 20, 10, 2, 17_000),
-    "100x100": Row("random", 100, 3, 5, 2_700_000, megabytes=500),
+    "100x100": Row("random", 100, 3, 5, 1_580_000, megabytes=500),
 }
 
 

@@ -9,7 +9,9 @@ from harness import header, row, whole_process
 LIMITED = """
 import json, sys, time
 import slidepuzzle as sp
-board = sp.Board.random(int(sys.argv[1]), rng=int(sys.argv[2]))
+seed = int(sys.argv[2])
+board = sp.Puzzle(sys.argv[1]).shuffled(rng=seed) if "#" in sys.argv[1] else None
+board = board or sp.Board.random(int(sys.argv[1]), rng=seed)
 began = time.perf_counter()
 solution = sp.solve(board, time_limit=0.5)
 assert board.apply(solution.moves).is_solved()
@@ -46,6 +48,8 @@ def main():
         seconds, lengths = zip(*(cold(LIMITED, side, seed) for seed in range(8)), strict=True)
         figure = f"{max(seconds):.2f} s, {max(lengths):,} moves"
         row(f"`time_limit=0.5` on {side}x{side}, the worst of 8", figure, f"0.7 s, {most:,} moves")
+    seconds, _ = zip(*(cold(LIMITED, "123/456/#7_", seed) for seed in range(8)), strict=True)
+    row("the same on 3x3 with a wall", f"{max(seconds):.2f} s", "0.7 s")
     for side in (4, 5):
         first, late = cold(PLAY, side)
         row(

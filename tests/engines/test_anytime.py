@@ -177,3 +177,9 @@ def test_tables_that_are_built_unasked_stay_under_256_megabytes(shape, goal):
     patterns = named(ladders.for_beams(geometry), "default").tables
     spaces = {pattern.size: pattern.space_bytes for pattern in patterns}
     assert sum(pattern.table_bytes for pattern in patterns) + sum(spaces.values()) < 256e6
+
+
+@pytest.mark.parametrize("shape", [(3, 60), (5, 40), (20, 20)])
+def test_beams_improve_on_the_construction_of_long_and_of_large_boards(shape):
+    board = sp.Board.random(shape, rng=0)
+    assert sp.solve(board).length < 0.8 * sp.solve(board, node_limit=0).length

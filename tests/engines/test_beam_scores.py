@@ -206,3 +206,9 @@ def test_the_fitted_score_finds_shorter_solutions_than_the_one_for_any_size():
         return len(run_beam(task, BeamWidth(run, 100)).directions)
 
     assert sum(length(seed, False) - length(seed, True) for seed in range(20)) > 40
+
+
+@pytest.mark.parametrize("bound", [-30, 0, 3])
+def test_a_beam_whose_bound_is_used_up_ends_empty(bound):
+    run = fakes.run_of(sp.Board.random(5, rng=0))
+    assert run_beam(whole_task(Floor.of(run.frame.geometry), run.labels, bound), BeamWidth(run, 100)).emptied

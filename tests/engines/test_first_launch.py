@@ -41,6 +41,17 @@ def test_a_game_gets_hints_at_once_and_the_shortest_later_without_ever_compiling
     assert processes.run(code, SLIDEPUZZLE_CACHE_DIR=tmp_path) == "52 True False"
 
 
+def test_a_puzzle_with_a_limit_is_answered_before_any_kernel_is_compiled(tmp_path):
+    code = """
+    import os, pathlib
+    import slidepuzzle as sp
+    puzzle = sp.Puzzle("168/452/#3_", goal="123/456/#8_")
+    assert puzzle.apply(sp.solve(puzzle, time_limit=0.01).shifts).is_solved()
+    print(list(pathlib.Path(os.environ["SLIDEPUZZLE_CACHE_DIR"]).glob("kernels/search_levels-*.kernel")))
+    """
+    assert processes.run(code, SLIDEPUZZLE_CACHE_DIR=tmp_path) == "[]"
+
+
 def test_the_work_of_a_short_process_is_finished_after_it(tmp_path):
     short = "import slidepuzzle as sp; sp.solve(sp.Board.random(6, rng=0), time_limit=0.01)"
     processes.run(short, SLIDEPUZZLE_CACHE_DIR=tmp_path)

@@ -147,7 +147,7 @@ def test_tiles_that_the_goal_leaves_free_are_left_alone():
 
 @pytest.mark.parametrize(
     ("options", "most"),
-    [({"walls": 5}, 1.25), ({"walls": 5, "blanks": 2}, 1.45), ({"walls": 0, "twins": 2}, 1.0)],
+    [({"walls": 5}, 1.25), ({"walls": 5, "blanks": 2}, 1.4), ({"walls": 0, "twins": 2}, 1.0)],
 )
 def test_other_rules_take_about_as_many_moves_as_the_open_board(options, most):
     def total(faces):

@@ -17,6 +17,7 @@ from slidepuzzle._model.paths import Path
 
 TOUR = File(__file__).with_name("tour.py")
 BOARD = sp.Board("4 1 3/7 2 6/0 5 8")
+PAIRS = sp.Puzzle((np.arange(64).reshape(8, 8) + 1) // 2)
 PROOF = ["opening under pattern databases", "IDA* under pattern databases"]
 
 
@@ -33,11 +34,26 @@ PROOF = ["opening under pattern databases", "IDA* under pattern databases"]
         (sp.Board.solved(5), "slides", True, ["IDA* under crossings"]),
         (sp.Board.solved(8), "moves", True, ["IDA* under linear conflict"]),
         (sp.Puzzle("AAB/B__"), "slides", None, ["search by levels"]),
+        (PAIRS.shuffled(rng=0), "moves", None, ["widening beams in rooms"]),
+        (PAIRS.shuffled(rng=0), "moves", True, ["search by levels"]),
+        (PAIRS, "moves", None, ["search by levels"]),
     ],
 )
 def test_the_engines_of_a_call_can_be_read_without_running_any(face, metric, optimal, names):
     turns = schedule.turns(face._problem.counting(METRICS[metric]), optimal, is_limited=False)
     assert [turn.engine.name for turn in turns] == names
+
+
+def test_a_time_limit_is_shared_with_the_proof_of_a_board_near_its_goal():
+    def names(board, optimal=None):
+        return [turn.engine.name for turn in schedule.turns(board._problem, optimal, True, is_timed=True)]
+
+    near = sp.Board("1 3 8 _ 5/6 7 2 9 10/16 4 13 14 15/12 11 18 19 20/21 17 22 23 24")
+    assert names(near) == ["narrow beams", *PROOF, "widening beams"]
+    assert names(near, optimal=False) == names(sp.Board.random(5, rng=0)) == ["widening beams"]
+    hard = sp.Board.random((6, 3), rng=0)
+    solution = sp.solve(hard, time_limit=600)
+    assert (solution.optimal, solution.length) == (True, sp.solve(hard, optimal=True).length)
 
 
 def test_a_new_engine_is_one_row():
