@@ -307,7 +307,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         :param time_limit: the seconds that the solver has, if one runs. Less may give a longer way.
         :param node_limit: the same, counted in boards expanded.
         :raises UnsolvableError: with the reason, if the board cannot reach its goal.
-        :raises SearchLimitError: if a puzzle has no plan yet, and the solver finds none within its limits.
+        :raises SearchLimitError: if no rule shows a puzzle to be solvable, and no search does in its limits.
         """
         if not self._renew_plan(time_limit, node_limit, wait=wait):
             return None

@@ -17,7 +17,7 @@ from slidepuzzle._model.paths import Path
 from slidepuzzle._runtime.threads import map_on_threads
 
 FIXED_WORK = 1_600_000
-"""The effort without a limit: about 0.2 s."""
+"""The effort without a limit: 0.2 to 0.4 s."""
 
 # These numbers are choices. They share out the effort, and never bear on whether a solution is valid.
 VARIETY = 0.2  # the spread of the logarithm of a varied weight

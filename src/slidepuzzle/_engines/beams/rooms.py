@@ -29,8 +29,9 @@ from slidepuzzle._model.problem import ANY_NUMBER, Problem
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._runtime.worker import Need
 
+# These numbers are choices.
 _FAR_CELLS = 36
-_WORK_A_CELL = 100  # a choice: what Python does for an attempt or a beam, beside the kernel
+_WORK_A_CELL = 100  # what Python does for an attempt or a beam, beside the kernel
 
 
 def is_far(problem: Problem) -> bool:

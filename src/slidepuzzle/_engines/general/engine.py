@@ -1,8 +1,9 @@
 """How a puzzle's effort is spent.
 
-Searches grow wider until one drops nothing, which proves its answer, or that there is none. Without a limit
-they end after a fixed effort: about 10 s while there is no solution, and then 3 s up to 16 open cells and 1 s
-above. They keep about 1 GB of nodes at most; with ``optimal=True``, 4 GB or half of the machine's memory.
+Searches grow wider until one drops nothing, which proves its answer, or that there is none. The board's beams
+get a share beside them. Without a limit they end after a fixed effort: about 10 s while there is no solution,
+and then 3 s up to 16 open cells and 1 s above. They keep about 1 GB of nodes at most; with ``optimal=True``,
+4 GB or half of the machine's memory.
 """
 
 from __future__ import annotations
