@@ -44,7 +44,7 @@ def main():
     parser.add_argument("--quick", action="store_true", help="20 boards")
     options = parser.parse_args()
     count = 20 if options.quick else options.boards
-    sp.solve(sp.Puzzle("BA/A_"))
+    sp.prepare(random_walls(0))
 
     header("Puzzle", "Proven in", "Target")
     for name, (start, goal, cost) in CLASSICS.items():

@@ -75,7 +75,7 @@ class RoomAttempts(Attempts):
         self.estimate(least_moves(start) if tail else self._distance, tail or known)
         self.control.widest = width
         self.control.charge(WORK_AN_ATTEMPT + _WORK_A_CELL * start.tiles.size)
-        if not self.control.width(0):
+        if not (self.control.width(0) and fits(start)):  # moves may have led to where no rule decides
             return
         plan = self._plan if self._plan and not tail else Plan(start, self.run.check)
         self._plan = self._plan if tail else plan
