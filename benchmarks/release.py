@@ -87,7 +87,7 @@ ROWS = [
     (
         "beams on 5x5, 10x10 and 20x20",
         "b = [sp.Board.random(n, rng=0) for n in (5, 10, 20)]",
-        "costs(map(sp.solve, b))",
+        "len(costs(map(sp.solve, b)))",  # their lengths depend on the scores
     ),
     ("construction on 100x100", "b = randoms(100, [0])", "costs([sp.solve(b[0], node_limit=0)])"),
     (
