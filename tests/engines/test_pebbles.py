@@ -64,16 +64,21 @@ def test_solve_has_an_answer_under_any_limit(puzzle, metric, nodes):
 
 
 @settings(max_examples=150)
-@given(solvable_puzzles(max_side=7), st.integers(0, 3), st.sampled_from([0, 0.3, 0.9]))
-def test_each_attempt_of_the_beams_is_a_solution_from_either_end(puzzle, seed, share):
+@given(
+    solvable_puzzles(max_side=7),
+    st.integers(0, 3),
+    st.sampled_from([0, 0.3, 0.9]),
+    st.sampled_from(list(METRICS)),
+)
+def test_each_attempt_of_the_beams_is_a_solution_from_either_end(puzzle, seed, share, metric):
     assume(is_constructible(puzzle))
-    run, offered = constructed(puzzle), []
+    run, offered = constructed(puzzle, metric), []
     assume(not run.proven)
     run.offer = offered.append
     attempts = rooms.RoomAttempts(AdaptiveWidth(run, 1e6, 1 << 20), seed)
-    attempts.solve_ending(int(share * run.cost), 12)
+    attempts.solve_ending(int(share * len(run.best.letters)), 12)
     attempts.polish(20_000)
-    assert offered
+    assert offered or metric == "moves"  # there, one that cannot beat the best is given up
     assert all(solves(puzzle, run.problem.replay(path)) for path in offered)
 
 
