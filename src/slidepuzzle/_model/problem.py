@@ -98,6 +98,16 @@ class Problem:
         """Whether a path costs its length."""
         return self.metric is MOVES and not self.pieces.weights
 
+    @property
+    def reach(self) -> int:
+        """The most tiles that one action moves."""
+        return max(1, max(self.shape) - 1) if self.metric.pushes_lines else 1
+
+    @property
+    def is_open(self) -> tuple[bool, ...]:
+        """For each flat cell, whether it is no wall."""
+        return tuple((self.tiles.ravel() != WALL_NUMBER).tolist())
+
     @cached_property
     def rows(self) -> Rows:
         """The text in each cell."""

@@ -20,9 +20,8 @@ from slidepuzzle._engines.slides import crossings
 from slidepuzzle._model.paths import Path, inverse
 from slidepuzzle._tables.patterns.database import Database
 
-_SLIDES_POLISH = (
-    3  # a choice: the bound in slides is weaker, so closing the gap gets this many times the work
-)
+# A choice: the bound in slides is weaker, so closing the gap gets this many times the work.
+_SLIDES_POLISH = 3
 
 
 class BoardAttempts(Attempts):

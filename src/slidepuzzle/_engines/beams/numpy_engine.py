@@ -44,11 +44,9 @@ def _attempt(run: Run, width: int) -> None:
     region.approach()
     while region.grid.shape != (2, 2) and not region.is_solved():
         if (grid := region.grid).size <= _BEAM_CELLS:
-            local = np.empty(len(run.labels), np.int64)
-            local[grid.ravel()] = np.arange(grid.size, dtype=np.int64)
-            geometry = Geometry(grid.shape[0], grid.shape[1], int(local[region.geometry.home]))
+            geometry = Geometry(grid.shape[0], grid.shape[1], int((grid == region.geometry.home).argmax()))
             beam = ArrayBeam(geometry, _scorer(geometry), run, check, patience=_PATIENCE)
-            region.play(beam.search(local[region.labels[grid].ravel()], width), grid)
+            region.play(beam.search(region.labels_on_grid(), width), grid)
             if region.is_solved():
                 break
         region.face_next_line()

@@ -62,7 +62,10 @@ class RoomAttempts(Attempts):
     def __init__(self, control: AdaptiveWidth, seed: int) -> None:
         super().__init__(control, seed, ANY_NUMBER not in control.run.problem.goal.tiles)
         self._distance = least_moves(self.side.problem)
-        self._plan: Plan | None = None
+
+    @functools.cached_property
+    def _whole_plan(self) -> Plan:
+        return Plan(self.side.problem, self.run.check)
 
     def distance(self) -> int:
         return self._distance
@@ -77,8 +80,7 @@ class RoomAttempts(Attempts):
         self.control.charge(WORK_AN_ATTEMPT + _WORK_A_CELL * start.tiles.size)
         if not (self.control.width(0) and fits(start)):  # moves may have led to where no rule decides
             return
-        plan = self._plan if self._plan and not tail else Plan(start, self.run.check)
-        self._plan = self._plan if tail else plan
+        plan = Plan(start, self.run.check) if tail else self._whole_plan
         is_priced = start.counts_moves and not self.best.targets
         solve_room = functools.partial(self._solve_room, (tail or known) - 1 if is_priced else NO_BOUND)
         with contextlib.suppress(_TooLongError):

@@ -8,12 +8,11 @@ from collections import Counter
 import numpy as np
 
 from slidepuzzle._engines.general.levels_kernel import ANY, Rules
-from slidepuzzle._engines.pebbles.matching import steps_of
 from slidepuzzle._model import labels
-from slidepuzzle._model.directions import OFFSETS
+from slidepuzzle._model.cells import neighbours_among, steps_between
 from slidepuzzle._model.labels import BLANK, WALL
 from slidepuzzle._model.paths import Step
-from slidepuzzle._model.problem import WALL_NUMBER, Problem
+from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import Array
 
 
@@ -40,12 +39,9 @@ class Graph:
             for label, weight in zip(self.labels, weights, strict=True)
         ]
         colour = {kind: number for number, kind in enumerate(dict.fromkeys(kinds))}
-        cell = {place: number for number, place in enumerate(self.places)}
-        beside = [
-            [cell.get((row + down, column + right), -1) for down, right in OFFSETS]
-            for row, column in self.places
-        ]
-        keys = np.random.default_rng(0).integers(-(2**63), 2**63, (len(colour), len(cell)), np.int64)
+        cells, beside = np.flatnonzero(problem.is_open), neighbours_among(problem.shape, problem.is_open)
+        beside = np.where(beside[cells] < 0, -1, np.searchsorted(cells, beside[cells]))
+        keys = np.random.default_rng(0).integers(-(2**63), 2**63, (len(colour), len(cells)), np.int64)
         keys[0] = 0
         self.rules = Rules(
             np.array(beside, np.int16),
@@ -53,13 +49,12 @@ class Graph:
             np.array(weights, np.int64),
             np.array([ANY if label == labels.ANY else colour[label] for label in goal], np.int16),
             keys,
-            max(1, max(problem.shape) - 1) if problem.metric.pushes_lines else 1,
+            problem.reach,
         )
         spare = Counter(start) - Counter(goal)
         self.spare = [spare[label] for label in self.labels]
         """For each tile, how many of its label end under a wildcard."""
-        cells = np.flatnonzero(problem.tiles != WALL_NUMBER)
-        self.distances = steps_of(problem)[np.ix_(cells, cells)].astype(np.int32)
+        self.distances = steps_between(problem.shape, problem.is_open)[np.ix_(cells, cells)].astype(np.int32)
         wanted = self.rules.wanted
         self.ends = [
             np.flatnonzero((wanted == own) | (wanted == ANY) & bool(count))

@@ -10,21 +10,16 @@ import numpy as np
 from slidepuzzle._model.cells import steps_between
 from slidepuzzle._model.orbits import Orbit
 from slidepuzzle._model.parity import swap_parity
-from slidepuzzle._model.problem import ANY_NUMBER, WALL_NUMBER, Problem
+from slidepuzzle._model.problem import ANY_NUMBER, Problem
 from slidepuzzle._runtime.options import Array
 
 _NEVER = 1e9
 _NAMED = 64  # a tile that the goal names matters so much more than one that ends under a wildcard
 
 
-def steps_of(problem: Problem) -> Array:
-    return steps_between(problem.shape, tuple((problem.tiles.ravel() != WALL_NUMBER).tolist()))
-
-
 def least_cost(problem: Problem) -> int:
     """A lower bound."""
-    reach = max(1, max(problem.shape) - 1) if problem.metric.pushes_lines else 1
-    return -(-least_moves(problem, problem.tile_weights()) // reach)
+    return -(-least_moves(problem, problem.tile_weights()) // problem.reach)
 
 
 def least_moves(problem: Problem, weights: Sequence[int] = (1,)) -> int:
@@ -32,7 +27,8 @@ def least_moves(problem: Problem, weights: Sequence[int] = (1,)) -> int:
     tiles, goal = problem.tiles.ravel(), problem.goal.tiles.ravel()
     sources, targets = np.flatnonzero(tiles > 0), np.flatnonzero(goal > 0)
     costs = np.zeros((len(sources),) * 2, np.float64)
-    ways = steps_of(problem)[np.ix_(sources, targets)] * np.array(weights, np.int64)[:, None]
+    steps = steps_between(problem.shape, problem.is_open)
+    ways = steps[np.ix_(sources, targets)] * np.array(weights, np.int64)[:, None]
     costs[:, : len(targets)] = np.where(tiles[sources, None] == goal[targets], ways, _NEVER)
     return int(costs[range(len(sources)), _match(costs)].sum()) if len(targets) else 0
 

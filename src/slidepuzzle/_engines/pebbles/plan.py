@@ -11,11 +11,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from slidepuzzle._engines.pebbles.matching import steps_of, targets_of
+from slidepuzzle._engines.pebbles.matching import targets_of
 from slidepuzzle._engines.pebbles.room import Room
 from slidepuzzle._engines.pebbles.swaps import Swaps, clear, make, moves_of, shifts
 from slidepuzzle._engines.pebbles.walk import Walk
 from slidepuzzle._engines.pebbles.ways import Ways, cells_of, mask_of
+from slidepuzzle._model.cells import steps_between
 from slidepuzzle._model.orbits import Orbit, orbits_of
 from slidepuzzle._model.paths import LETTER_OF, Path
 from slidepuzzle._model.problem import Problem
@@ -51,7 +52,8 @@ class _Part:
     """The plan for one region."""
 
     def __init__(self, problem: Problem, ways: Ways, region: Region, homes: list[int], check: Check) -> None:
-        self._ways, self._region, self._steps, self._check = ways, region, steps_of(problem), check
+        self._ways, self._region, self._check = ways, region, check
+        self._steps = steps_between(problem.shape, problem.is_open)
         self._mask, self._homes = mask_of(region.cells), homes
         self._tiles: list[int] = problem.tiles.ravel().tolist()
         self._goal = [

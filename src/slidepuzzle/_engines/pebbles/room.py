@@ -117,9 +117,8 @@ class Room:
         walk.go_to(rest, self._mask)
         for pushed, cell in enumerate(reversed(cells)):
             tile = walk.goal.tiles[cell]
-            if (
-                place := walk.tiles.index(tile)
-            ) in cells:  # let it out, put it aside, and draw the others back
+            place = walk.tiles.index(tile)
+            if place in cells:  # let it out, put it aside, and draw the others back
                 depth = len(cells) - cells.index(place)
                 for _ in range(depth):
                     push()

@@ -10,9 +10,9 @@ import numpy as np
 from slidepuzzle._engines.beams.driver import hash_keys
 from slidepuzzle._engines.shortening.kernel import STATE, Loops, Windows, cut_loops, shorten_windows
 from slidepuzzle._engines.shortening.slides import SlideRoute
-from slidepuzzle._model.cells import Geometry, neighbours
+from slidepuzzle._model.cells import Geometry, neighbours, neighbours_among
 from slidepuzzle._model.directions import OFFSETS
-from slidepuzzle._model.problem import WALL_NUMBER, Problem
+from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.options import Array
@@ -32,7 +32,7 @@ class Route:
 
     def __init__(self, problem: Problem, letters: str) -> None:
         self.geometry, self.start = Geometry(*problem.shape, 0), int((problem.tiles == 0).argmax())
-        self._is_open = problem.tiles.ravel() != WALL_NUMBER
+        self._beside = neighbours_among(problem.shape, problem.is_open)
         self.directions = np.frombuffer(bytearray(letters.encode().translate(_TO_DIRECTIONS)), np.uint8)
         self.expanded = self.generated = 0
         """The nodes of the last slice of ``slide_window``."""
@@ -103,8 +103,7 @@ class Route:
         state, moves = np.zeros(1, STATE), self.directions.copy()
         state["blank"] = self.start
         try:
-            beside = neighbours(self.geometry.rows, self.geometry.columns)
-            yield state, moves, np.where(self._is_open[beside], beside, np.int32(-1))
+            yield state, moves, self._beside
         finally:
             self.directions = np.concatenate(
                 [moves[: state["written"].item()], moves[state["read"].item() :]]
