@@ -14,14 +14,17 @@ from collections.abc import Iterator
 
 from slidepuzzle._engines.beams import rooms
 from slidepuzzle._engines.beams.width import MEMORY, AdaptiveWidth
-from slidepuzzle._engines.general import beam, guide
+from slidepuzzle._engines.general import guide
+from slidepuzzle._engines.general import search as searches
+from slidepuzzle._engines.general.end import End
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.general.guide_kernel import fill_table
 from slidepuzzle._engines.general.levels_kernel import search_levels
+from slidepuzzle._engines.general.thresholds import Proof, Thresholds
 from slidepuzzle._engines.general.widening import Widening
 from slidepuzzle._engines.pebbles import engine as pebbles
 from slidepuzzle._engines.run import Run
-from slidepuzzle._model.labels import ANY, WALL
+from slidepuzzle._model.labels import ANY
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.rules import puzzle_problem
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
@@ -35,7 +38,10 @@ _WORK_TO_PROVE, _WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e7, 3e6, 3e5
 _BACKWARDS_SHARE = 0.25  # of the work forwards, once there is a solution
 _FIRST_WIDTH, _GROWTH = 100, 4
 _BEAMS_ABOVE_CELLS = 16
-_BEAMS_SHARE = 0.2  # of the work of the searches by levels
+_BEAMS_SHARE = 1.0  # of the work of the widening searches
+_THRESHOLDS_SHARE = 0.25  # of all else
+_LEAP = 20  # a proof is tried once it takes at most so many times the work so far
+_THRESHOLDS_START = 20_000
 
 
 def needs(problem: Problem) -> list[Need]:
@@ -50,7 +56,7 @@ def prepares(problem: Problem, tables: str) -> list[Need]:
 def search(run: Run) -> None:
     if pebbles.fits(run.problem):
         pebbles.construct_solution(run)
-    _widen(run, run.optimal, run.threads)
+    _search(run)
 
 
 def _takes_beams(problem: Problem) -> bool:
@@ -61,8 +67,8 @@ def _takes_beams(problem: Problem) -> bool:
 def _examples() -> Iterator[Example]:
     graph = Graph(puzzle_problem([["_", "A", "A"]]))
     yield fill_table, guide.empty_fill(graph, (1,), 0, 0), 0
-    scores = guide.Tables(1, ([], []), {}).guide(graph, 1.0)
-    yield search_levels, beam.allocate(graph, [0, 0], 1, 1), graph.rules, scores, 0
+    scores = guide.Tables(1, ([], []), {}).guide(graph)
+    yield search_levels, searches.allocate(graph, [0, 0], 1, 1, 1), graph.rules, scores, 0
 
 
 _KERNELS = Kernels(_examples)
@@ -83,33 +89,66 @@ class _Beams:
         self.work, self._count = self.work + control.work - before, self._count + 1
 
 
-def _widen(run: Run, optimal: bool | None, threads: int) -> None:
-    """From both ends, if the goal is one arrangement. Only a time limit brings in a second thread."""
-    ends = [False] if any(ANY in row for row in run.problem.goal_rows) else [False, True]
-    memory = min(default_memory_limit(), run.tuning.proof_memory if optimal else MEMORY)
-    shared = threads > 1 and len(ends) > 1 and run.time_limit < math.inf and not optimal
-    small = sum(label != WALL for row in run.problem.rows for label in row) <= QUICK_PROOF_CELLS
-    enough = _WORK_IN_HASTE if optimal is False else _WORK_TO_PROVE if small else _WORK_TO_IMPROVE
+class _Worker:
+    """The searches of one thread, from one end or both."""
 
-    def go_on(own: list[bool]) -> None:
-        control = AdaptiveWidth(run, math.inf, memory // (1 + shared))
-        searches = [Widening(run, control, backwards) for backwards in own]
-        beams = _Beams(control, own) if _takes_beams(run.problem) else None
-        while not run.proven:
-            if not run.is_limited and not optimal:
-                control.allowed = run.tuning.work_to_give_up if run.best is None else enough
-            elif run.node_limit < math.inf:
-                control.allowed = control.work + beam.START_WORK + run.allowance(sys.maxsize)
-            run.check()
-            if control.left() <= 0:
-                raise run.limit_error("time limit" if run.time_limit < math.inf else "gave up")
-            if beams and beams.work <= _BEAMS_SHARE * (control.work - beams.work):
-                beams.step()
-                continue
+    def __init__(self, run: Run, backwards: list[bool], memory: int) -> None:
+        self._run, self.control = run, AdaptiveWidth(run, math.inf, memory)
+        ends = [End(run, each) for each in backwards]
+        self._widenings = [Widening(end, self.control) for end in ends]
+        self.thresholds = [Thresholds(end, self.control) for end in ends]
+        self._beams = _Beams(self.control, backwards) if _takes_beams(run.problem) else None
+
+    def step(self) -> None:
+        """One search, of the kind that is behind its share."""
+        run, beams, widenings = self._run, self._beams, self._widenings
+        self._allow()
+        thresholds = min(self.thresholds, key=lambda each: each.work)
+        spare = _THRESHOLDS_SHARE * self.control.work - sum(each.work for each in self.thresholds)
+        if thresholds.next_work() <= min(spare + _THRESHOLDS_START, self.control.left()):
+            thresholds.step()
+        elif beams and beams.work <= _BEAMS_SHARE * sum(each.work for each in widenings):
+            beams.step()
+        else:
             share = 1.0 if run.best is None else _BACKWARDS_SHARE
-            turn = searches[-1] if searches[-1].work < share * searches[0].work else searches[0]
-            turn.step()
-            if turn.is_at_memory and not run.proven and (optimal or not run.is_limited):
+            widening = widenings[-1] if widenings[-1].work < share * widenings[0].work else widenings[0]
+            widening.step()
+            if widening.is_at_memory and not run.proven and (run.optimal or not run.is_limited):
                 raise run.limit_error("memory limit")
 
-    map_on_threads(1 + shared, go_on, [[end] for end in ends] if shared else [ends], run.check)
+    def _allow(self) -> None:
+        run, control = self._run, self.control
+        if not run.is_limited and not run.optimal:
+            small = sum(run.problem.is_open) <= QUICK_PROOF_CELLS
+            enough = _WORK_IN_HASTE if run.optimal is False else _WORK_TO_PROVE if small else _WORK_TO_IMPROVE
+            control.allowed = run.tuning.work_to_give_up if run.best is None else enough
+        elif run.node_limit < math.inf:
+            control.allowed = control.work + searches.START_WORK + run.allowance(sys.maxsize)
+        run.check()
+        if control.left() <= 0 and not run.proven:
+            raise run.limit_error("time limit" if run.time_limit < math.inf else "gave up")
+
+
+def _search(run: Run) -> None:
+    """From both ends, if the goal is one arrangement. Only a time limit brings in threads."""
+    ends = [False] if any(ANY in row for row in run.problem.goal_rows) else [False, True]
+    memory = min(default_memory_limit(), run.tuning.proof_memory if run.optimal else MEMORY)
+    threads = run.threads if run.time_limit < math.inf else 1
+    shares = [[end] for end in ends] if threads > 1 and not run.optimal else [ends]
+    workers = [_Worker(run, own, memory // len(shares)) for own in shares]
+
+    def due() -> Proof | None:
+        proof = min(
+            (each.proof(threads, memory // 2) for worker in workers for each in worker.thresholds),
+            key=lambda proof: proof.work,
+        )
+        return proof if proof.work <= _LEAP * sum(worker.control.work for worker in workers) else None
+
+    def go_on(worker: _Worker) -> None:
+        while not (run.proven or due()):
+            worker.step()
+
+    while not run.proven:
+        map_on_threads(threads, go_on, workers, run.check, until=lambda _: True)
+        while not run.proven and (proof := due()):
+            proof.step()

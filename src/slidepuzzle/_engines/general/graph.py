@@ -7,6 +7,7 @@ from collections import Counter
 
 import numpy as np
 
+from slidepuzzle._engines.general.guide_kernel import MAX_FOLLOWED_CELLS
 from slidepuzzle._engines.general.levels_kernel import ANY, Rules
 from slidepuzzle._model import labels
 from slidepuzzle._model.cells import neighbours_among, steps_between
@@ -30,7 +31,11 @@ class Graph:
         self.start = (
             np.cumsum([label != BLANK for label in start]) * [label != BLANK for label in start]
         ).astype(np.uint8)
-        self.one_blank = start.count(BLANK) == 1
+        blanks = start.count(BLANK)
+        self.follows_blank = blanks == 1 and len(start) <= MAX_FOLLOWED_CELLS
+        """Whether the tables know where the blank is."""
+        self.branching = 4 * min(blanks * problem.reach, len(start))
+        """No node has more children."""
 
         weights = [problem.pieces.weights.get(label, 1) for label in self.labels]
         # Tiles that the goal does not name differ only by weight.
@@ -63,7 +68,7 @@ class Graph:
         """For each tile, the cells in which it may end."""
         self.away = np.array([self.distances[ends].min(axis=0) for ends in self.ends])
         """``[tile, cell]``: the steps to the nearest of those."""
-        fixed_parity = self.one_blank and BLANK in goal and problem.counts_moves
+        fixed_parity = blanks == 1 and BLANK in goal and problem.counts_moves
         self.stride = 2 if fixed_parity else 1
         """The costs of all solutions differ by multiples of this."""
 

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.general.guide_kernel import (
     BATCH,
@@ -22,17 +20,18 @@ from slidepuzzle._engines.general.guide_kernel import (
     fill_table,
 )
 from slidepuzzle._engines.general.levels_kernel import ANY, UNIT, Guide
+from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.options import Array
+from slidepuzzle._runtime.threads import map_on_threads
 
 Group: TypeAlias = tuple[int, ...]
 
 _EFFORT = 200_000
-_WORK_AN_ENTRY, _WORK_A_GROUP = 0.05, 600  # in expanded nodes
-_WORK_A_FREE_MOVE = 0.08
-_MOST_BYTES = 128 << 20
+_WORK_A_MEMBER, _WORK_A_FREE_MEMBER, _WORK_A_GROUP = 0.5, 0.2, 600  # in expanded nodes
 # The score's numbers are choices, made on random boards with walls.
 _SQUARE = 0.25
 _MOVES_A_SLIDE = 2
+_NO_TABLE = np.zeros(256, np.uint16)  # for a tile that is in no group
 
 
 class Tables(NamedTuple):
@@ -45,7 +44,9 @@ class Tables(NamedTuple):
         cells = np.zeros(len(graph.labels), np.int64)
         cells[graph.start] = range(graph.cells)
         value = {
-            group: table.item(cells[list(group)] @ _strides(graph, len(group)) + cells[0] * graph.one_blank)
+            group: table.item(
+                cells[list(group)] @ _strides(graph, len(group)) + cells[0] * graph.follows_blank
+            )
             for group, table in self.entries.items()
         }
         return (
@@ -54,59 +55,45 @@ class Tables(NamedTuple):
             else [sum(map(value.__getitem__, each)) for each in self.partitions]
         )
 
-    def guide(self, graph: Graph, distance_weight: Array | float, caution: float = 1.0) -> Guide:
+    def guide(self, graph: Graph, distance_weight: Array | float = 1.0, caution: float = 1.0) -> Guide:
         """``distance_weight`` scales, for all or for each, the squared distance that puts far tiles first.
 
         ``caution`` scales what the tables know beyond the tiles' distances: that some are in the wrong order.
         """
         tiles = len(graph.labels)
-        tables, members = np.zeros((2, tiles), np.int64), np.zeros((2, tiles, self.size, 2), np.int64)
+        tables = np.full((2, tiles), _NO_TABLE.ctypes.data, np.int64)
+        members = np.zeros((2, tiles, self.size, 2), np.int64)
         for number, partition in enumerate(self.partitions):
             for group in partition:
                 tables[number, list(group)] = self.entries[group].ctypes.data
-                members[number, list(group), : len(group)] = np.stack(
-                    [group, _strides(graph, len(group))], axis=1
-                )
+                strides = np.stack([group, _strides(graph, len(group))], axis=1)
+                for member, tile in enumerate(group):
+                    members[number, tile, : len(group)] = np.roll(strides, -member, axis=0)
         trust, away = round(caution * UNIT / 2), graph.away.clip(0, 30)
         each = np.reshape(distance_weight, (-1, 1)) * (_SQUARE * UNIT) * away**2 - (2 * trust - UNIT) * away
         guesses = (np.minimum(graph.rules.weights, 100)[:, None] * each).astype(np.int32)
         guesses[0] = 0
         price = UNIT * (_MOVES_A_SLIDE if graph.rules.reach > 1 else 1)
-        return Guide(tables, members, guesses, graph.one_blank, trust, price)
+        return Guide(tables, members, guesses, graph.follows_blank, trust, price)
 
 
-def affordable(
-    graph: Graph, known: Tables | None, budget: float, control: BeamWidth, rng: np.random.Generator
-) -> Tables:
-    """The largest tables that this much work builds, if they are larger than those ``known``."""
-    size = 1
-    while _work_to_build(graph, size + 1) <= budget:
-        size += 1
-    if known is not None and known.size >= size:
-        return known
-    tables = build(graph, size, rng, control.run.check)
-    control.charge(_work_to_build(graph, size))
-    return tables
-
-
-def _work_to_build(graph: Graph, size: int) -> float:
+def work_to_build(graph: Graph, size: int, memory: float = math.inf) -> float:
     """In expanded nodes; infinite for tables that are too large, or no better than smaller ones."""
     tiles = len(_named_tiles(graph))
     groups = 2 * math.ceil(tiles / size)
-    if size > 1 and (
-        size > min(tiles, MAX_MEMBERS) or 2 * groups * graph.cells ** (size + graph.one_blank) > _MOST_BYTES
-    ):
+    entries = groups * graph.cells ** (size + graph.follows_blank)
+    if size > 1 and (size > min(tiles, MAX_MEMBERS) or 2 * entries > memory):
         return math.inf
-    each = _WORK_AN_ENTRY * (graph.cells - size) if graph.one_blank else _WORK_A_FREE_MOVE * size
+    each = size * (_WORK_A_MEMBER if graph.follows_blank else _WORK_A_FREE_MEMBER)
     return groups * (_WORK_A_GROUP + each * math.perm(graph.cells, size))
 
 
-def build(graph: Graph, size: int, rng: np.random.Generator, check: Callable[[], None]) -> Tables:
+def build(graph: Graph, size: int, rng: np.random.Generator, check: Check, threads: int = 1) -> Tables:
     first = _partition(graph, size, [], rng, check)
     partitions = first, _partition(graph, size, first, rng, check)
-    return Tables(
-        size, partitions, {group: _table(graph, group, check) for group in {*first, *partitions[1]}}
-    )
+    groups = sorted({*first, *partitions[1]})
+    tables = map_on_threads(threads, lambda group: _table(graph, group, check), groups, check)
+    return Tables(size, partitions, dict(zip(groups, tables, strict=True)))
 
 
 def _named_tiles(graph: Graph) -> list[int]:
@@ -114,7 +101,7 @@ def _named_tiles(graph: Graph) -> list[int]:
 
 
 def _partition(
-    graph: Graph, size: int, other: list[Group], rng: np.random.Generator, check: Callable[[], None]
+    graph: Graph, size: int, other: list[Group], rng: np.random.Generator, check: Check
 ) -> list[Group]:
     """Join tiles with one colour, or with goals near each other; rather those that ``other`` keeps apart.
 
@@ -144,13 +131,13 @@ def _partition(
 
 
 def _strides(graph: Graph, size: int) -> Array:
-    return np.array([graph.cells ** (member + graph.one_blank) for member in range(size)], np.int64)
+    return np.array([graph.cells ** (member + graph.follows_blank) for member in range(size)], np.int64)
 
 
 def _goals(graph: Graph, group: Group) -> Array:
     """A row for each way in which the group may end: the members' cells and, if it is alone, the blank's."""
     rules, goals = graph.rules, np.zeros((1, 0), np.uint8)
-    tiles = (*group, *(0,) * graph.one_blank)
+    tiles = (*group, *(0,) * graph.follows_blank)
     if all(len(graph.ends[tile]) == 1 for tile in tiles):
         return np.array([[graph.ends[tile].item() for tile in tiles]], np.uint8)
     for count, tile in enumerate(tiles, 1):
@@ -162,16 +149,16 @@ def _goals(graph: Graph, group: Group) -> Array:
     return goals
 
 
-def _table(graph: Graph, group: Group, check: Callable[[], None]) -> Array:
+def _table(graph: Graph, group: Group, check: Check) -> Array:
     strides, goals = _strides(graph, len(group)), _goals(graph, group)
-    blanks = goals[:, -1].astype(np.int64) * graph.one_blank
+    blanks = goals[:, -1].astype(np.int64) * graph.follows_blank
     indices = goals[:, : len(group)] @ strides + blanks
     states = goals[:, : len(group)] @ (256 << 8 * np.arange(len(group), dtype=np.int64)) + blanks
     entries = int(strides[-1]) * graph.cells
     room = 1 << (2 * len(goals) + entries // 16 + 2 * MAX_MOVES).bit_length()
     while True:
         fill = empty_fill(graph, group, entries, room)
-        fill.table[indices], fill.queue[: len(goals)], fill.ends[TAIL] = 0, states, len(goals)
+        fill.table[indices], fill.queue[: len(goals)], fill.ends[TAIL:] = 0, states, len(goals)
         while (status := fill_table(fill, _EFFORT)) not in (DONE, OVERFLOW):
             check()
         check()
@@ -181,16 +168,17 @@ def _table(graph: Graph, group: Group, check: Callable[[], None]) -> Array:
 
 
 def empty_fill(graph: Graph, group: Group, entries: int, room: int) -> Fill:
+    beside = graph.rules.beside
+    beside = np.where(beside < 0, np.arange(graph.cells, dtype=np.int16)[:, None], beside)
     return Fill(
         np.full(entries, UNREACHED, np.uint16),
         np.empty(room, np.int64),
         np.zeros(3, np.int64),
-        graph.rules.beside,
+        beside,
         _strides(graph, len(group)),
         graph.rules.weights[list(group)],
-        np.full(graph.cells, -1, np.int8),
-        np.empty(graph.cells + 1, np.int64),
+        np.bitwise_or.reduce(graph.follows_blank << beside.astype(np.int64), axis=1),
         np.empty(BATCH, np.int64),
-        np.empty((MAX_MOVES, 3), np.int64),
-        graph.one_blank,
+        np.empty((MAX_MOVES + 1, 2), np.int64),
+        graph.follows_blank,
     )

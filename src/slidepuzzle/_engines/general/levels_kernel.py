@@ -5,8 +5,13 @@ are new, or cheaper than before. No solution within the limit costs less than ``
 bound of a child that found no room; so a search that drops nothing is a proof. All nodes are kept, and are
 compared in full.
 
-A *row* holds the tile in each cell, 0 for a blank. Tiles of one *colour* are interchangeable: rows that
-differ only in those are duplicates. In a *step*, some tiles in line move by one cell, at their top weight.
+Given a ``chunk`` in place of a width, it backtracks: it expands only so many nodes of a level before it goes
+on to their children, and comes back for the rest. The levels are then a stack of a few megabytes. Some
+duplicates get through, so it needs a ``limit`` to end.
+
+A *row* holds the tile in each cell, 0 for a blank; and then the cell of each tile, for 0 the one last
+emptied. Tiles of one *colour* are interchangeable: rows that differ only in those are duplicates. In a
+*step*, some tiles in line move by one cell, at their top weight.
 """
 
 from __future__ import annotations
@@ -14,13 +19,15 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import int64
+from numpy import int64, uint32
 
 from slidepuzzle._engines.general.guide_kernel import MAX_MEMBERS
 from slidepuzzle._runtime.jit.compiler import kernel
 from slidepuzzle._runtime.jit.intrinsics import (
+    BLOCK,
     Pointer,
     address_of,
+    copy_block,
     int64_at,
     prefetch,
     raw,
@@ -51,13 +58,15 @@ STATE = np.dtype(
         for name in (
             "width",  # the caller may change these two between slices
             "limit",
+            "chunk",
+            "floor",  # the depth to which it may go back
             "patience",  # the levels to go on without coming nearer, once something has been dropped
             "depth",
-            "cursor",  # the next node to expand; after the last, ``taken`` is the next child
+            "cursor",  # the next node to expand; at ``stop``, ``taken`` is the next child
+            "stop",
             "end",  # of the level
             "nodes",
             "children",
-            "unvalued",  # further children, whose entries are on their way from memory
             "taken",
             "dropped",
             "nearest",  # the least score of a node without its cost, and that node's depth
@@ -72,7 +81,7 @@ NONE = 2**40
 ANY = -1
 BINS = 4096
 UNIT = 16  # the score of one move
-PAUSED, ENDED = -1, -2
+PAUSED, ENDED, WIDE = -1, -2, -3
 AHEAD = 8
 BATCH = 32  # children that are valued together
 
@@ -90,7 +99,7 @@ class Guide(NamedTuple):
     tables: Array  # int64[partition, tile]: the address of its group's table, or 0
     members: Array  # int64[partition, tile, member, 2]: a tile of its group, and that tile's stride
     guesses: Array  # int32[tile, cell]: a part of the score that bounds nothing
-    one_blank: bool
+    follows_blank: bool
     trust: int  # the score of a unit of either partition's value
     price: int  # the score of a unit of cost
 
@@ -103,8 +112,9 @@ class Search(NamedTuple):
     entries: Array  # int64[unvalued child, partition, 2]: scratch for ``find_entries``
     order: Array  # int32[child]
     closed: Array  # int64: 0, or a node's index + 1 under the top half of its key; a power of two long
+    stack: Array  # int64[depth, 2]: the cursor and the end of each level above, if it backtracks
     bins: Array  # int32[BINS + 1]: scratch
-    cells: Array  # int64[256]: scratch, where each tile is
+    steps: Array  # int64: scratch, a node's index << 10 | a blank's cell << 2 | its direction
 
 
 def bound_of(rules: Rules, node: Any) -> int:
@@ -117,109 +127,119 @@ def distance_of(guide: Guide, node: Any) -> int:
     return int((node.first + node.second) * guide.trust + node.guess)
 
 
-def find_entries(
-    guide: Guide, cells: Pointer, partition: int, tile: int, target: int, found: Pointer
-) -> None:
-    """Put in ``found`` the addresses of a group's entries before and after one of its tiles moves.
+def find_entries(guide: Guide, cells: Pointer, group: int, source: int, target: int, found: Pointer) -> None:
+    """Put in ``found`` the addresses of a group's entries before and after its first member moves.
 
     With one blank, no other group's value changes.
     """
-    at, size = partition * guide.tables.shape[1] + tile, guide.members.shape[2]
-    table, source, before, change = raw(guide.tables)[at], cells[tile], 0, 0
-    if table == 0:
-        found[0] = found[1] = address_of(guide.tables)
-        return
-    members = int64_at(address_of(guide.members) + 16 * size * at)
-    for member in range(MAX_MEMBERS):  # a constant range compiles to straight code
-        before += cells[members[2 * member]] * members[2 * member + 1]
-        change += (members[2 * member] == tile) * members[2 * member + 1]
-        if member + 1 == size:
+    size = guide.members.shape[2]
+    members, others = int64_at(address_of(guide.members) + 16 * size * group), raw(guide.tables)[group]
+    for member in range(1, MAX_MEMBERS):  # a constant range compiles to straight code
+        if member == size:
             break
-    found[0] = table + 2 * (before + target * guide.one_blank)
-    found[1] = table + 2 * (before + change * (target - source) + source * guide.one_blank)
-    prefetch(found[0])
-    prefetch(found[1])
-
-
-def add_steps(search: Search, rules: Rules, guide: Guide, state: Any, blank: int, direction: int) -> None:
-    """List the children of the node at the cursor in which this blank goes this way, without their values."""
-    node, row = search.nodes[state.cursor], row_of(search, state.cursor)
-    cells, beside, size = raw(search.cells), raw(rules.beside), len(rules.wanted)
-    key, guess = node.key, int64(node.guess)
-    target, tiles, weight = blank, 0, 0
-    while tiles < rules.reach and beside[target * 4 + direction] >= 0 and row[beside[target * 4 + direction]]:
-        source = int64(beside[target * 4 + direction])
-        tile, child = int(int64(row[source])), search.children[state.children + state.unvalued]
-        for partition in range(2):
-            found = int64_at(address_of(search.entries) + 32 * state.unvalued + 16 * partition)
-            find_entries(guide, cells, partition, tile, target, found)
-        guess += raw(guide.guesses)[tile * size + target] - raw(guide.guesses)[tile * size + source]
-        keys = int64_at(address_of(rules.keys) + 8 * size * int64(raw(rules.colours)[tile]))
-        key ^= keys[source] ^ keys[target]
-        weight, tiles = max(weight, raw(rules.weights)[tile]), tiles + 1
-        cells[tile], target = target, int(source)
-        child.key, child.parent, child.cost, child.guess = key, state.cursor, node.cost + weight, guess
-        child.blank, child.direction, child.tiles = blank, direction, tiles
-        state.unvalued += 1
-    for _ in range(tiles):
-        cells[row[target]], target = target, beside[target * 4 + 3 - direction]
-
-
-def value_children(search: Search, rules: Rules, state: Any) -> None:
-    """Read the entries of the newest children, and keep those within the limit."""
-    start, kept, first, second = state.children, state.children, 0, 0
-    for index in range(state.unvalued):
-        child, entries = search.children[start + index], int64_at(address_of(search.entries) + 32 * index)
-        if child.tiles == 1:  # a longer step goes on from the one before it
-            first, second = search.nodes[child.parent].first, search.nodes[child.parent].second
-        first += int(int64(uint16_at(entries[1])[0]) - int64(uint16_at(entries[0])[0]))
-        second += int(int64(uint16_at(entries[3])[0]) - int64(uint16_at(entries[2])[0]))
-        search.children[kept] = child
-        child = search.children[kept]
-        child.first, child.second = first, second
-        kept += bound_of(rules, child) <= state.limit
-    state.children, state.generated, state.unvalued = kept, state.generated + state.unvalued, 0
+        others += 2 * int64(cells[members[2 * member]]) * members[2 * member + 1]
+    found[0] = before = others + 2 * (source * members[1] + target * guide.follows_blank)
+    found[1] = after = others + 2 * (target * members[1] + source * guide.follows_blank)
+    prefetch(before)
+    prefetch(after)
 
 
 def row_of(search: Search, index: int) -> Pointer:
     return uint8_at(address_of(search.rows) + index * search.rows.shape[1])
 
 
-def expand(search: Search, rules: Rules, guide: Guide, state: Any) -> None:
+def cells_of(search: Search, rules: Rules, index: int) -> Pointer:
+    return uint8_at(address_of(search.rows) + index * search.rows.shape[1] + len(rules.wanted))
+
+
+def list_steps(search: Search, rules: Rules, guide: Guide, index: int, listed: int) -> int:
     """Leave out the way back: the parent has as cheap a step to all that lies there."""
-    node, row, size = search.nodes[state.cursor], row_of(search, state.cursor), len(rules.wanted)
-    if state.children + state.unvalued + 4 * size * rules.reach >= len(search.children):
-        state.dropped = min(state.dropped, bound_of(rules, node))
-        return
-    cells, blanks, count = raw(search.cells), raw(search.bins), 0
-    for cell in range(size):
-        cells[row[cell]] = cell
-    if guide.one_blank:
-        blanks[0], count = cells[0], 1
-    else:
-        for cell in range(size):
-            blanks[count] = cell
-            count += row[cell] == 0
-    emptied = int64(node.blank)
-    for _ in range(node.tiles):
-        emptied = raw(rules.beside)[emptied * 4 + node.direction]
+    node, row, steps = search.nodes[uint32(index)], row_of(search, index), raw(search.steps)
+    emptied = int64(cells_of(search, rules, index)[0])
     back = emptied * 4 + 3 - node.direction if node.tiles else -1
-    for step in range(4 * count):
-        if blanks[step >> 2] * 4 + (step & 3) != back:
-            add_steps(search, rules, guide, state, int(int64(blanks[step >> 2])), step & 3)
-    state.expanded += 1
+    blank, end = (emptied, emptied + 1) if guide.follows_blank else (0, len(rules.wanted))
+    while blank < end:
+        if row[blank] == 0:
+            for direction in range(4):
+                step = blank * 4 + direction
+                steps[listed] = index << 10 | step
+                listed += (raw(rules.beside)[step] >= 0) & (step != back)
+        blank += 1
+    return listed
+
+
+def add_children(search: Search, rules: Rules, guide: Guide, step: int, first: int, count: int) -> int:
+    """Write a child for each length of a listed step, without its values, after ``count`` new ones."""
+    parent, blank, direction, size = step >> 10, step >> 2 & 0xFF, step & 3, len(rules.wanted)
+    node, row, cells = search.nodes[uint32(parent)], row_of(search, parent), cells_of(search, rules, parent)
+    key, guess, beside = node.key, int64(node.guess), raw(rules.beside)
+    target, source, tiles, weight = blank, int(int64(beside[step & 0x3FF])), 0, 0
+    while row[source]:
+        tile, child = int(int64(row[source])), search.children[uint32(first + count + tiles)]
+        for partition in range(2):
+            found = int64_at(address_of(search.entries) + 32 * (count + tiles) + 16 * partition)
+            find_entries(guide, cells, partition * guide.tables.shape[1] + tile, source, target, found)
+        guess += raw(guide.guesses)[tile * size + target] - raw(guide.guesses)[tile * size + source]
+        keys = int64_at(address_of(rules.keys) + 8 * size * int64(raw(rules.colours)[tile]))
+        key ^= keys[source] ^ keys[target]
+        weight, tiles = max(weight, raw(rules.weights)[tile]), tiles + 1
+        child.key, child.parent, child.cost, child.guess = key, parent, node.cost + weight, guess
+        child.blank, child.direction, child.tiles = blank, direction, tiles
+        if rules.reach == 1:
+            return count + 1
+        cells[tile], target, source = target, source, int(int64(beside[source * 4 + direction]))
+        if source < 0:
+            break
+    for _ in range(tiles):
+        cells[row[target]], target = target, beside[target * 4 + 3 - direction]
+    return count + tiles
+
+
+def value_children(search: Search, rules: Rules, state: Any, count: int) -> None:
+    """Read the entries of the new children, and keep those within the limit."""
+    start, kept, limit, first, second = state.children, state.children, state.limit, 0, 0
+    for index in range(count):
+        child = search.children[uint32(start + index)]
+        entries, parent = (
+            int64_at(address_of(search.entries) + 32 * index),
+            search.nodes[uint32(child.parent)],
+        )
+        if child.tiles == 1:  # a longer step goes on from the one before it
+            first, second = parent.first, parent.second
+        first += int(int64(uint16_at(entries[1])[0]) - int64(uint16_at(entries[0])[0]))
+        second += int(int64(uint16_at(entries[3])[0]) - int64(uint16_at(entries[2])[0]))
+        search.children[uint32(kept)] = child
+        search.children[uint32(kept)].first, search.children[uint32(kept)].second = first, second
+        kept += max(first, second) <= (limit - child.cost) * rules.reach
+    state.children, state.generated = kept, state.generated + count
+
+
+def expand_batch(search: Search, rules: Rules, guide: Guide, state: Any, stop: int) -> None:
+    """Expand some of the nodes before ``stop``. Those whose children might find no room are dropped."""
+    index, listed, count = state.cursor, 0, 0
+    if state.children + len(search.entries) > len(search.children):
+        state.dropped = min(state.dropped, bound_of(rules, search.nodes[index]))
+        state.cursor += 1
+        return
+    while index < stop and listed < BATCH:
+        listed, index = list_steps(search, rules, guide, index, listed), index + 1
+    for number in range(listed):
+        count = add_children(search, rules, guide, raw(search.steps)[number], state.children, count)
+    value_children(search, rules, state, count)
+    state.cursor, state.expanded = index, state.expanded + index - state.cursor
 
 
 def sort_children(search: Search, guide: Guide, state: Any) -> None:
     """By score, to within a bin; or not at all, if all will fit."""
     order, bins, count = raw(search.order), raw(search.bins), state.children
+    if count <= state.width:
+        for index in range(count):
+            order[index] = index
+        return
     low, high, shift = NONE, -NONE, 0
     for index in range(count):
-        order[index] = index
         score = distance_of(guide, search.children[index]) + guide.price * search.children[index].cost
         low, high = min(low, score), max(high, score)
-    if count <= state.width:
-        return
     while high - low >> shift >= min(BINS, 4 * count):
         shift += 1
     for number in range((high - low >> shift) + 2):
@@ -237,16 +257,20 @@ def sort_children(search: Search, guide: Guide, state: Any) -> None:
 
 def write_row(search: Search, rules: Rules, child: Any, index: int) -> None:
     size = search.rows.shape[1]
-    new, old = (
-        int64_at(address_of(search.rows) + index * size),
-        int64_at(address_of(search.rows) + child.parent * size),
+    new, old, offset = (
+        address_of(search.rows) + index * size,
+        address_of(search.rows) + child.parent * size,
+        0,
     )
-    for word in range(size >> 3):
-        new[word] = old[word]
-    row, target = row_of(search, index), int64(child.blank)
+    while offset < size:
+        copy_block(new + offset, old + offset)
+        offset += BLOCK
+    row, cells, target = row_of(search, index), cells_of(search, rules, index), int64(child.blank)
     for _ in range(child.tiles):
-        source = raw(rules.beside)[target * 4 + child.direction]
-        row[target], row[source], target = row[source], 0, source
+        source = int64(raw(rules.beside)[target * 4 + child.direction])
+        tile = uint8_at(old)[source]
+        row[target], cells[tile], target = tile, target, source
+    row[target], cells[0] = 0, target
 
 
 def is_same(search: Search, rules: Rules, one: int, other: int) -> bool:
@@ -263,68 +287,88 @@ def is_goal(search: Search, rules: Rules, index: int) -> bool:
     return wrong == 0
 
 
-def keep(search: Search, rules: Rules, guide: Guide, state: Any, child: Any) -> bool:
+def keep(search: Search, rules: Rules, child: Any, index: int, probes: bool) -> bool:
     """Make a node of the child, unless one as cheap has the same colours."""
-    closed, mask, index = raw(search.closed), len(search.closed) - 1, state.nodes
+    closed, mask, key = raw(search.closed), len(search.closed) - 1, child.key
     write_row(search, rules, child, index)
-    slot = child.key & mask
-    while closed[slot]:
+    slot = key & mask
+    while True:
         other = (closed[slot] & 0xFFFFFFFF) - 1
-        if closed[slot] >> 32 == child.key >> 32 and is_same(search, rules, index, other):
-            if search.nodes[other].cost <= child.cost:
+        if closed[slot] >> 32 == key >> 32 and 0 <= other < index and is_same(search, rules, index, other):
+            if search.nodes[uint32(other)].cost <= child.cost:
                 return False
             break
+        if not (probes and closed[slot]):
+            break
         slot = slot + 1 & mask
-    closed[slot], search.nodes[index] = child.key >> 32 << 32 | index + 1, child
-    state.nodes += 1
-    if distance_of(guide, child) < state.nearest:
-        state.nearest, state.leader_depth = distance_of(guide, child), state.depth
+    closed[slot], search.nodes[uint32(index)] = key >> 32 << 32 | index + 1, child
     return True
 
 
-def take_child(search: Search, rules: Rules, guide: Guide, state: Any) -> bool:
-    """Keep or drop the next child. True if it has become a node, and is a goal."""
-    order = raw(search.order)
-    child, coming = (
-        search.children[order[state.taken]],
-        search.children[order[min(state.taken + AHEAD, state.children - 1)]],
-    )
-    state.taken += 1
-    if bound_of(rules, child) > state.limit:
-        return False
-    lost = state.dropped < NONE and state.depth - state.leader_depth > state.patience
-    if lost or state.nodes - state.end >= state.width or state.nodes == len(search.nodes):
-        state.dropped = min(state.dropped, bound_of(rules, child))
-        return False
-    prefetch(
-        address_of(search.children) + NODE_BYTES * order[min(state.taken + 2 * AHEAD, state.children - 1)]
-    )
-    prefetch(address_of(search.closed) + 8 * (coming.key & len(search.closed) - 1))
-    prefetch(address_of(search.rows) + coming.parent * search.rows.shape[1])
-    is_new = keep(search, rules, guide, state, child)
-    return is_new and child.first == 0 and is_goal(search, rules, state.nodes - 1)
+def take_children(search: Search, rules: Rules, guide: Guide, state: Any, stop: int) -> int:
+    """Keep or drop those before ``stop``. Return PAUSED, or the index of a goal as soon as one is kept."""
+    order, last, limit = raw(search.order), state.children - 1, state.limit
+    is_beam, taken, nodes, found = state.chunk == NONE, state.taken, state.nodes, PAUSED
+    is_lost = is_beam and state.dropped < NONE and state.depth - state.leader_depth > state.patience
+    full = 0 if is_lost else min(state.end + state.width, len(search.nodes))
+    while taken < stop and found == PAUSED:
+        child, taken = search.children[uint32(order[taken])], taken + 1
+        if bound_of(rules, child) > limit:
+            continue
+        if nodes >= full:
+            state.dropped = min(state.dropped, bound_of(rules, child))
+            continue
+        coming = search.children[uint32(order[min(taken + AHEAD, last)])]
+        prefetch(address_of(search.children) + NODE_BYTES * order[min(taken + 2 * AHEAD, last)])
+        prefetch(address_of(search.closed) + 8 * (coming.key & len(search.closed) - 1))
+        prefetch(address_of(search.rows) + coming.parent * search.rows.shape[1])
+        if keep(search, rules, child, nodes, is_beam):
+            if is_beam and distance_of(guide, child) < state.nearest:
+                state.nearest, state.leader_depth = distance_of(guide, child), state.depth
+            if child.first == 0 and is_goal(search, rules, nodes):
+                found = nodes
+            nodes += 1
+    state.taken, state.nodes = taken, nodes
+    return found
+
+
+def next_chunk(search: Search, state: Any) -> int:
+    """Go down to the newest nodes, or else back to a level that has some left."""
+    if state.nodes > state.end:
+        if state.depth < len(search.stack):
+            search.stack[state.depth, 0], search.stack[state.depth, 1] = state.cursor, state.end
+        state.depth, state.cursor, state.end = state.depth + 1, state.end, state.nodes
+        if state.floor == NONE and state.end - state.cursor > state.chunk:
+            return WIDE
+    while state.cursor == state.end and state.depth > state.floor:
+        state.depth -= 1
+        state.cursor, state.end = search.stack[state.depth, 0], search.stack[state.depth, 1]
+    if state.cursor == state.end or state.depth == state.floor:
+        return ENDED
+    state.stop, state.nodes = min(state.end, state.cursor + state.chunk), state.end
+    state.children = state.taken = 0
+    return PAUSED
 
 
 @kernel
 def search_levels(search: Search, rules: Rules, guide: Guide, effort: int) -> int:
-    """Expand ``effort`` nodes at most. Return the index of a goal within the limit, PAUSED or ENDED."""
-    state = search.state[0]
+    """Expand ``effort`` nodes at most. Return the index of a goal within the limit, PAUSED or ENDED.
+
+    The first level that exceeds a chunk gives WIDE. The caller makes it the floor, and hands out its nodes.
+    """
+    state, status = search.state[0], PAUSED
     effort *= 4
-    while effort > 0:
-        if state.cursor < state.end:
-            expand(search, rules, guide, state)
-            state.cursor += 1
-            effort -= 4
-            if state.unvalued >= BATCH or state.cursor == state.end or effort <= 0:
-                value_children(search, rules, state)
-            if state.cursor == state.end:
+    while effort > 0 and status == PAUSED:
+        if state.cursor < state.stop:
+            before = state.cursor
+            expand_batch(search, rules, guide, state, min(state.stop, before + (effort + 3 >> 2)))
+            effort -= 4 * (state.cursor - before)
+            if state.cursor == state.stop:
                 sort_children(search, guide, state)
         elif state.taken < state.children:
-            effort -= 1
-            if take_child(search, rules, guide, state):
-                return int(state.nodes - 1)
-        elif state.nodes == state.end:
-            return ENDED
+            stop = min(state.children, state.taken + effort)
+            effort -= stop - state.taken
+            status = take_children(search, rules, guide, state, stop)
         else:
-            state.depth, state.end, state.children, state.taken = state.depth + 1, state.nodes, 0, 0
-    return PAUSED
+            status = next_chunk(search, state)
+    return status
