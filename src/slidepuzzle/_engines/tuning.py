@@ -27,8 +27,8 @@ class Tuning(NamedTuple):
     first_width: int = 100
     tables_share: float = 10.0
     """Of the next search's work."""
-    chunk_children: int = 8192
-    """The most that a level holds in a search that backtracks."""
+    widest_chunk: int = 30_000
+    """The children for which a search that backtracks has room on each level."""
     work_to_give_up: float = 4e7
     proof_memory: int = 4 << 30
 

@@ -34,14 +34,15 @@ from slidepuzzle._runtime.worker import Need
 from slidepuzzle._tables.selection import QUICK_PROOF_CELLS
 
 # In expanded nodes. These are choices.
-_WORK_TO_PROVE, _WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e7, 3e6, 3e5
+_WORK_TO_PROVE, _WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.6e7, 5e6, 4e5
 _BACKWARDS_SHARE = 0.25  # of the work forwards, once there is a solution
 _FIRST_WIDTH, _GROWTH = 100, 4
 _BEAMS_ABOVE_CELLS = 16
-_BEAMS_SHARE = 1.0  # of the work of the widening searches
+_BEAMS_SHARE, _CLUMSY_BEAMS_SHARE = 1.0, 0.2  # of the widening searches' work, with one blank and with more
 _THRESHOLDS_SHARE = 0.25  # of all else
 _LEAP = 20  # a proof is tried once it takes at most so many times the work so far
 _THRESHOLDS_START = 20_000
+_LONGEST_PROOF = 5e10  # about an hour
 
 
 def needs(problem: Problem) -> list[Need]:
@@ -79,6 +80,7 @@ class _Beams:
 
     def __init__(self, control: AdaptiveWidth, ends: list[bool]) -> None:
         self.work, self._control, self._count = 0.0, control, 0
+        self.share = _BEAMS_SHARE if len(control.run.problem.blanks) == 1 else _CLUMSY_BEAMS_SHARE
         self._ends = [rooms.RoomAttempts(control, int(end)) for end in ends]
 
     def step(self) -> None:
@@ -94,6 +96,7 @@ class _Worker:
 
     def __init__(self, run: Run, backwards: list[bool], memory: int) -> None:
         self._run, self.control = run, AdaptiveWidth(run, math.inf, memory)
+        self.is_at_memory = False
         ends = [End(run, each) for each in backwards]
         self._widenings = [Widening(end, self.control) for end in ends]
         self.thresholds = [Thresholds(end, self.control) for end in ends]
@@ -107,14 +110,13 @@ class _Worker:
         spare = _THRESHOLDS_SHARE * self.control.work - sum(each.work for each in self.thresholds)
         if thresholds.next_work() <= min(spare + _THRESHOLDS_START, self.control.left()):
             thresholds.step()
-        elif beams and beams.work <= _BEAMS_SHARE * sum(each.work for each in widenings):
+        elif beams and beams.work <= beams.share * sum(each.work for each in widenings):
             beams.step()
         else:
             share = 1.0 if run.best is None else _BACKWARDS_SHARE
             widening = widenings[-1] if widenings[-1].work < share * widenings[0].work else widenings[0]
             widening.step()
-            if widening.is_at_memory and not run.proven and (run.optimal or not run.is_limited):
-                raise run.limit_error("memory limit")
+            self.is_at_memory |= widening.is_at_memory
 
     def _allow(self) -> None:
         run, control = self._run, self.control
@@ -137,15 +139,24 @@ def _search(run: Run) -> None:
     shares = [[end] for end in ends] if threads > 1 and not run.optimal else [ends]
     workers = [_Worker(run, own, memory // len(shares)) for own in shares]
 
+    def cheapest() -> Proof:
+        proofs = (each.proof(threads, memory // 2) for worker in workers for each in worker.thresholds)
+        return min(proofs, key=lambda proof: proof.work)
+
     def due() -> Proof | None:
-        proof = min(
-            (each.proof(threads, memory // 2) for worker in workers for each in worker.thresholds),
-            key=lambda proof: proof.work,
-        )
+        proof = cheapest()
         return proof if proof.work <= _LEAP * sum(worker.control.work for worker in workers) else None
+
+    def is_worth_going_on() -> bool:
+        """Now that no wider search fits in memory."""
+        if run.optimal and run.best is not None:
+            return run.is_limited or cheapest().work <= _LONGEST_PROOF
+        return run.is_limited and not run.optimal
 
     def go_on(worker: _Worker) -> None:
         while not (run.proven or due()):
+            if worker.is_at_memory and not is_worth_going_on():
+                raise run.limit_error("memory limit")
             worker.step()
 
     while not run.proven:

@@ -55,7 +55,10 @@ class Graph:
             np.array([ANY if label == labels.ANY else colour[label] for label in goal], np.int16),
             keys,
             problem.reach,
+            blanks == 1,
         )
+        self.is_distinct = len(colour) == len(cells)
+        """Whether no two tiles or blanks are interchangeable. If some are, far more ways meet."""
         spare = Counter(start) - Counter(goal)
         self.spare = [spare[label] for label in self.labels]
         """For each tile, how many of its label end under a wildcard."""

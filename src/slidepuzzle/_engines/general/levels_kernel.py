@@ -93,6 +93,7 @@ class Rules(NamedTuple):
     wanted: Array  # int16[cell]: a colour or ANY
     keys: Array  # int64[colour, cell]: random, and 0 for the blank
     reach: int  # the most tiles in a step
+    one_blank: bool
 
 
 class Guide(NamedTuple):
@@ -152,12 +153,12 @@ def cells_of(search: Search, rules: Rules, index: int) -> Pointer:
     return uint8_at(address_of(search.rows) + index * search.rows.shape[1] + len(rules.wanted))
 
 
-def list_steps(search: Search, rules: Rules, guide: Guide, index: int, listed: int) -> int:
+def list_steps(search: Search, rules: Rules, index: int, listed: int) -> int:
     """Leave out the way back: the parent has as cheap a step to all that lies there."""
     node, row, steps = search.nodes[uint32(index)], row_of(search, index), raw(search.steps)
     emptied = int64(cells_of(search, rules, index)[0])
     back = emptied * 4 + 3 - node.direction if node.tiles else -1
-    blank, end = (emptied, emptied + 1) if guide.follows_blank else (0, len(rules.wanted))
+    blank, end = (emptied, emptied + 1) if rules.one_blank else (0, len(rules.wanted))
     while blank < end:
         if row[blank] == 0:
             for direction in range(4):
@@ -222,7 +223,7 @@ def expand_batch(search: Search, rules: Rules, guide: Guide, state: Any, stop: i
         state.cursor += 1
         return
     while index < stop and listed < BATCH:
-        listed, index = list_steps(search, rules, guide, index, listed), index + 1
+        listed, index = list_steps(search, rules, index, listed), index + 1
     for number in range(listed):
         count = add_children(search, rules, guide, raw(search.steps)[number], state.children, count)
     value_children(search, rules, state, count)

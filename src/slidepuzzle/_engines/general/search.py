@@ -29,7 +29,8 @@ from slidepuzzle._runtime.threads import map_on_threads
 START_WORK = 2000
 # These numbers are choices.
 _SLICE_CELLS = 400_000
-_CLOSED_A_CHILD = 8
+_CLOSED_A_CHILD, _FULL_LEVELS = 4, 8
+_WIDER_FOR_DUPLICATES = 16
 _PIECES = 32
 
 
@@ -65,10 +66,12 @@ def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1
 
     The first wide level is cut into pieces. Each thread has a copy of the levels above it.
     """
-    graph, end = task.graph, control.work + most_work
-    chunk, levels = max(1, control.run.tuning.chunk_children // graph.branching), task.limit() + 2
+    graph, end, levels = task.graph, control.work + most_work, task.limit() + 2
+    most_nodes = control.memory // bytes_a_node(graph) // threads
+    widest = control.run.tuning.widest_chunk * (1 if graph.is_distinct else _WIDER_FOR_DUPLICATES)
+    chunk = 1 + int(min(widest, most_work / 4, most_nodes / _FULL_LEVELS)) // graph.branching
     children = chunk * graph.branching
-    capacity = min(children * levels, 1 + control.memory // bytes_a_node(graph) // threads)
+    capacity = 1 + min(children * levels, most_nodes)
 
     def fresh() -> Search:
         return allocate(graph, task.values, capacity, children, _CLOSED_A_CHILD * children, levels)
@@ -88,6 +91,7 @@ def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1
         first.state["end"].item(),
     )
     for _ in range(1, threads):
+        control.run.check()
         searches.append(copy := fresh())
         copy.nodes[:stop], copy.rows[:stop] = first.nodes[:stop], first.rows[:stop]
         copy.state[:], copy.closed[:] = first.state, first.closed
