@@ -3,17 +3,20 @@
 import fakes
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from puzzle_oracles import least_cost, puzzles
 
 import slidepuzzle as sp
-from slidepuzzle._engines.general import guide
+from slidepuzzle._engines.beams.width import MEMORY, BeamWidth
+from slidepuzzle._engines.general import guide, search
+from slidepuzzle._engines.general.end import End
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.tuning import Tuning
 
 EULER = sp.Puzzle("_RBB/RRBB/RRBB/RRBB", goal="_BRB/BRBR/RBRB/BRBR")
 WALLED = sp.Puzzle("HBAEU/P#LCN/TRKSM/FGOJW/_DIQV")
+FAR = sp.Puzzle("ABCDEF/GH#IJK/LMNOPQ/RSTUVW/XYZabc/defgh_").shuffled(rng=1)
 
 
 def checked(solution):
@@ -56,17 +59,79 @@ def test_costs_and_bounds_match_dijkstra_without_the_rules_of_solvability(puzzle
             fakes.solve(puzzle, metric=metric, tuning=tuning, is_checked=True)
 
 
+def backtrack(puzzle, metric, limit, *, chunk, size=2, threads=1, memory=MEMORY, work=3e5):
+    """The bound that one search gives, and the cost of what it has found."""
+    run = fakes.run_of(puzzle, metric, tuning=Tuning(widest_chunk=chunk), is_checked=True)
+    end, control = End(run, False), BeamWidth(run, 1, memory)
+    end.grow_tables(size, control, threads)
+    task = search.Task(end.graph, end.tables.guide(), end.values, lambda: min(limit, end.limit), end.offer)
+    bound = search.backtrack(task, control, work, threads)
+    assert run.best is None or run.problem.after(run.best).is_solved()
+    return bound, run.best and run.cost
+
+
+@settings(max_examples=300)
+@given(
+    puzzles(), st.sampled_from(["moves", "slides"]), st.sampled_from([0, 8, 40]), st.integers(1, 3), st.data()
+)
+def test_backtracking_finds_the_least_cost_and_nothing_below(puzzle, metric, chunk, size, data):
+    cost = least_cost(puzzle, metric)
+    assume(cost)
+    options = {"chunk": chunk, "size": size, "threads": data.draw(st.integers(1, 3))}
+    assert backtrack(puzzle, metric, cost - 1, **options) in [(cost, None), (None, None)]
+    bound, found = backtrack(puzzle, metric, cost + data.draw(st.integers(0, 3)), **options)
+    assert bound is None or (found == cost and cost - 1 <= bound <= cost)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("chunk", [8, 1000])
+def test_backtracking_finds_published_lengths(chunk, threads):
+    for puzzle, length in walled_in([12, 55, 79]):
+        options = {"chunk": chunk, "size": 4, "threads": threads, "work": 1e9}
+        assert backtrack(puzzle, "moves", length - 1, **options) == (length, None)
+        assert backtrack(puzzle, "moves", length + 2, **options)[1] == length
+
+
+def test_backtracking_proves_no_more_than_it_had_room_or_time_for():
+    ((puzzle, length),) = walled_in([12])
+    bound, found = backtrack(puzzle, "moves", length, chunk=100, memory=3000)
+    assert (found, bound <= length) == (None, True)
+    assert backtrack(puzzle, "moves", length - 1, chunk=100, threads=2, work=5000) == (None, None)
+
+
 def has_tiles(puzzle):
     have, want = ([label for row in rows for label in row] for rows in (puzzle.tiles, puzzle.goal))
     return all(have.count(label) >= want.count(label) for label in want if label != "?")
 
 
-def test_a_published_length_is_kept_when_a_wall_is_added_outside_the_board():
-    suite = sp.lab.suite("korf100").select([12, 55, 79])
+def walled_in(numbers):
+    """Some of Korf's 100 with a wall outside the board, and their published lengths."""
+    suite = sp.lab.suite("korf100").select(numbers)
     for board, length in zip(suite, suite.lengths, strict=True):
         start, goal = ([[*row, "#"] for row in each.tiles.tolist()] for each in (board, board.goal))
-        solution = checked(sp.solve(sp.Puzzle(start, goal=goal), optimal=True))
-        assert solution.length == length
+        yield sp.Puzzle(start, goal=goal), length
+
+
+@pytest.mark.parametrize("limits", [{}, {"time_limit": 600, "threads": 3}])
+def test_a_proof_may_have_far_more_nodes_than_fit_in_memory(limits):
+    for puzzle, length in walled_in([1, 3]):
+        solution = checked(fakes.solve(puzzle, optimal=True, tuning=Tuning(proof_memory=8 << 20), **limits))
+        assert (solution.length, solution.optimal) == (length, True)
+        assert solution.stats.expanded * search.bytes_a_node(Graph(puzzle._problem)) > 16 << 20
+
+
+def test_a_proof_that_is_out_of_reach_is_given_up():
+    with pytest.raises(sp.SearchLimitError, match="memory") as caught:
+        fakes.solve(FAR, optimal=True, tuning=Tuning(proof_memory=8 << 20))
+    assert not checked(caught.value.best).optimal
+
+
+@pytest.mark.parametrize("cells", [62, 63, 64, 65])
+def test_the_blank_is_followed_into_the_last_cell(cells):
+    goal = np.array(["#"] * (72 - cells) + [*map(str, range(1, cells)), "_"]).reshape(8, 9)
+    start = goal.copy()
+    start[-2:, -2:] = goal[-2:, -2:].ravel()[[1, 2, 0, 3]].reshape(2, 2)
+    assert backtrack(sp.Puzzle(start, goal=goal), "moves", 6, chunk=8)[1] == 4
 
 
 @pytest.mark.parametrize("blanks", [1, 2])
@@ -120,6 +185,6 @@ def test_caution_leaves_the_score_of_distances_alone():
     graph = Graph(puzzle._problem)
     tables = guide.build(graph, 3, np.random.default_rng(0), lambda: None)
     weighted = graph.rules.weights[1:, None] * graph.away[1:]
-    plain, cautious = (tables.guide(graph, 1.0, caution) for caution in (1.0, 3.0))
+    plain, cautious = (tables.guide(1.0, caution) for caution in (1.0, 3.0))
     assert cautious.trust == 3 * plain.trust
     assert np.array_equal(*(each.guesses[1:] + 2 * each.trust * weighted for each in (plain, cautious)))

@@ -36,9 +36,8 @@ def run_engines():
                 continue  # its tables take long
             for need in engine.needs(problem):
                 need.load(no_check)
-            run = Run(
-                problem, node_limit=30_000, tuning=Tuning(overheads=0, opening_nodes=40, fewest_subtrees=12)
-            )
+            tuning = Tuning(overheads=0, opening_nodes=40, fewest_subtrees=12, widest_chunk=20)
+            run = Run(problem, node_limit=30_000, tuning=tuning)
             run.waits, before = False, kernels()
             with contextlib.suppress(sp.SearchLimitError):
                 engine.run(run)

@@ -20,7 +20,7 @@ class End:
         self.run, self.backwards = run, backwards
         self.graph = Graph(run.problem.inverse() if backwards else run.problem)
         self.rng = np.random.default_rng(0)
-        self.tables = guide.Tables(0, ([], []), {})
+        self.tables = guide.Tables(self.graph)
         self.values = [0, 0]
         """Of the start, in each partition."""
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
@@ -34,47 +35,51 @@ _MOVES_A_SLIDE = 2
 _NO_TABLE = np.zeros(256, np.uint16)  # for a tile that is in no group
 
 
-class Tables(NamedTuple):
-    size: int
-    partitions: tuple[list[Group], list[Group]]
-    entries: dict[Group, Array]
+class Tables:
+    """Groups of up to ``size`` tiles with their ``entries``. By default there are none."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        size: int = 0,
+        partitions: Sequence[Sequence[Group]] = ((), ()),
+        entries: Mapping[Group, Array] = {},
+    ) -> None:
+        self.size, self._graph, self._partitions, self._entries = size, graph, partitions, entries
+        self._addresses = np.full((2, len(graph.labels)), _NO_TABLE.ctypes.data, np.int64)
+        self._members = np.zeros((2, len(graph.labels), max(size, 1), 2), np.int64)
+        for number, partition in enumerate(partitions):
+            for group in partition:
+                order = np.arange(len(group), dtype=np.int64)
+                members = np.stack([group, _strides(graph, len(group))], axis=1)
+                self._addresses[number, list(group)] = entries[group].ctypes.data
+                self._members[number, list(group), : len(group)] = members[order[:, None] - order]
 
     def values(self, graph: Graph) -> list[int] | None:
-        """Each partition's value of the start; None if some group can never reach its goal."""
+        """Each partition's value of the start, for the same tiles; None if a group cannot reach its goal."""
         cells = np.zeros(len(graph.labels), np.int64)
         cells[graph.start] = range(graph.cells)
+        blank = cells[0] * graph.follows_blank
         value = {
-            group: table.item(
-                cells[list(group)] @ _strides(graph, len(group)) + cells[0] * graph.follows_blank
-            )
-            for group, table in self.entries.items()
+            group: table.item(cells[list(group)] @ _strides(graph, len(group)) + blank)
+            for group, table in self._entries.items()
         }
-        return (
-            None
-            if UNREACHED in value.values()
-            else [sum(map(value.__getitem__, each)) for each in self.partitions]
-        )
+        if UNREACHED in value.values():
+            return None
+        return [sum(map(value.__getitem__, each)) for each in self._partitions]
 
-    def guide(self, graph: Graph, distance_weight: Array | float = 1.0, caution: float = 1.0) -> Guide:
+    def guide(self, distance_weight: Array | float = 1.0, caution: float = 1.0) -> Guide:
         """``distance_weight`` scales, for all or for each, the squared distance that puts far tiles first.
 
         ``caution`` scales what the tables know beyond the tiles' distances: that some are in the wrong order.
         """
-        tiles = len(graph.labels)
-        tables = np.full((2, tiles), _NO_TABLE.ctypes.data, np.int64)
-        members = np.zeros((2, tiles, self.size, 2), np.int64)
-        for number, partition in enumerate(self.partitions):
-            for group in partition:
-                tables[number, list(group)] = self.entries[group].ctypes.data
-                strides = np.stack([group, _strides(graph, len(group))], axis=1)
-                for member, tile in enumerate(group):
-                    members[number, tile, : len(group)] = np.roll(strides, -member, axis=0)
+        graph = self._graph
         trust, away = round(caution * UNIT / 2), graph.away.clip(0, 30)
         each = np.reshape(distance_weight, (-1, 1)) * (_SQUARE * UNIT) * away**2 - (2 * trust - UNIT) * away
         guesses = (np.minimum(graph.rules.weights, 100)[:, None] * each).astype(np.int32)
         guesses[0] = 0
         price = UNIT * (_MOVES_A_SLIDE if graph.rules.reach > 1 else 1)
-        return Guide(tables, members, guesses, graph.follows_blank, trust, price)
+        return Guide(self._addresses, self._members, guesses, graph.follows_blank, trust, price)
 
 
 def work_to_build(graph: Graph, size: int, memory: float = math.inf) -> float:
@@ -93,7 +98,7 @@ def build(graph: Graph, size: int, rng: np.random.Generator, check: Check, threa
     partitions = first, _partition(graph, size, first, rng, check)
     groups = sorted({*first, *partitions[1]})
     tables = map_on_threads(threads, lambda group: _table(graph, group, check), groups, check)
-    return Tables(size, partitions, dict(zip(groups, tables, strict=True)))
+    return Tables(graph, size, partitions, dict(zip(groups, tables, strict=True)))
 
 
 def _named_tiles(graph: Graph) -> list[int]:

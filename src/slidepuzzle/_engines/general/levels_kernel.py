@@ -58,7 +58,7 @@ STATE = np.dtype(
         for name in (
             "width",  # the caller may change these two between slices
             "limit",
-            "chunk",
+            "chunk",  # NONE, unless it backtracks
             "floor",  # the depth to which it may go back
             "patience",  # the levels to go on without coming nearer, once something has been dropped
             "depth",
@@ -97,8 +97,8 @@ class Rules(NamedTuple):
 
 
 class Guide(NamedTuple):
-    tables: Array  # int64[partition, tile]: the address of its group's table, or 0
-    members: Array  # int64[partition, tile, member, 2]: a tile of its group, and that tile's stride
+    tables: Array  # int64[partition, tile]: the address of its group's table
+    members: Array  # int64[partition, tile, member, 2]: a tile of its group, itself first, and the stride
     guesses: Array  # int32[tile, cell]: a part of the score that bounds nothing
     follows_blank: bool
     trust: int  # the score of a unit of either partition's value
@@ -108,9 +108,9 @@ class Guide(NamedTuple):
 class Search(NamedTuple):
     state: Array
     nodes: Array
-    rows: Array  # uint8[node, a multiple of 8]
+    rows: Array  # uint8[node, a multiple of BLOCK]
     children: Array
-    entries: Array  # int64[unvalued child, partition, 2]: scratch for ``find_entries``
+    entries: Array  # int64[new child, partition, 2]: scratch for ``find_entries``
     order: Array  # int32[child]
     closed: Array  # int64: 0, or a node's index + 1 under the top half of its key; a power of two long
     stack: Array  # int64[depth, 2]: the cursor and the end of each level above, if it backtracks
@@ -131,7 +131,7 @@ def distance_of(guide: Guide, node: Any) -> int:
 def find_entries(guide: Guide, cells: Pointer, group: int, source: int, target: int, found: Pointer) -> None:
     """Put in ``found`` the addresses of a group's entries before and after its first member moves.
 
-    With one blank, no other group's value changes.
+    No other group's value changes.
     """
     size = guide.members.shape[2]
     members, others = int64_at(address_of(guide.members) + 16 * size * group), raw(guide.tables)[group]
@@ -201,10 +201,8 @@ def value_children(search: Search, rules: Rules, state: Any, count: int) -> None
     start, kept, limit, first, second = state.children, state.children, state.limit, 0, 0
     for index in range(count):
         child = search.children[uint32(start + index)]
-        entries, parent = (
-            int64_at(address_of(search.entries) + 32 * index),
-            search.nodes[uint32(child.parent)],
-        )
+        entries = int64_at(address_of(search.entries) + 32 * index)
+        parent = search.nodes[uint32(child.parent)]
         if child.tiles == 1:  # a longer step goes on from the one before it
             first, second = parent.first, parent.second
         first += int(int64(uint16_at(entries[1])[0]) - int64(uint16_at(entries[0])[0]))
@@ -257,12 +255,8 @@ def sort_children(search: Search, guide: Guide, state: Any) -> None:
 
 
 def write_row(search: Search, rules: Rules, child: Any, index: int) -> None:
-    size = search.rows.shape[1]
-    new, old, offset = (
-        address_of(search.rows) + index * size,
-        address_of(search.rows) + child.parent * size,
-        0,
-    )
+    size, offset = search.rows.shape[1], 0
+    new, old = address_of(search.rows) + index * size, address_of(search.rows) + child.parent * size
     while offset < size:
         copy_block(new + offset, old + offset)
         offset += BLOCK
@@ -289,7 +283,10 @@ def is_goal(search: Search, rules: Rules, index: int) -> bool:
 
 
 def keep(search: Search, rules: Rules, child: Any, index: int, probes: bool) -> bool:
-    """Make a node of the child, unless one as cheap has the same colours."""
+    """Make a node of the child, unless one as cheap has the same colours.
+
+    A search that backtracks tries one slot, and overwrites it: most entries are of nodes that are gone.
+    """
     closed, mask, key = raw(search.closed), len(search.closed) - 1, child.key
     write_row(search, rules, child, index)
     slot = key & mask

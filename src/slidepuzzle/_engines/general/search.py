@@ -85,11 +85,8 @@ def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1
     control.charge(START_WORK)
     if (status := _advance(task, first, control, width)) != WIDE:
         return None if status == PAUSED else _bound(task, searches)
-    first.state["floor"], start, stop = (
-        first.state["depth"],
-        first.state["cursor"].item(),
-        first.state["end"].item(),
-    )
+    first.state["floor"] = first.state["depth"]
+    start, stop = first.state["cursor"].item(), first.state["end"].item()
     for _ in range(1, threads):
         control.run.check()
         searches.append(copy := fresh())
@@ -101,11 +98,12 @@ def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1
         state = (arrays := idle.pop()).state[0]
         state["cursor"], state["stop"], state["nodes"] = cursor, min(cursor + size, stop), stop
         state["children"] = state["taken"] = 0
-        status = _advance(task, arrays, control, width)
-        idle.append(arrays)
+        if (status := _advance(task, arrays, control, width)) != PAUSED:
+            idle.append(arrays)
         return status
 
-    ends = map_on_threads(threads, search_piece, range(start, stop, size), control.run.check)
+    cursors = range(start, stop, size)
+    ends = map_on_threads(threads, search_piece, cursors, control.run.check, until=PAUSED.__eq__)
     return None if PAUSED in ends else _bound(task, searches)
 
 

@@ -90,7 +90,7 @@ class Thresholds:
     def _search(self, threshold: int, threads: int) -> None:
         end, control = self._end, self._control
         most = min(_PATIENCE * (self._expected(threshold) + _FIRST_WORK), control.allowed - control.work)
-        scores, before, began = end.tables.guide(end.graph), control.work, clock.now()
+        scores, before, began = end.tables.guide(), control.work, clock.now()
         task = search.Task(end.graph, scores, end.values, lambda: min(threshold, end.limit), end.offer)
         bound = search.backtrack(task, control, most, threads)
         self.work += control.work - before

@@ -50,7 +50,7 @@ class Widening:
             excess = run.cost / max(run.lower_bound, 1) - _USUAL_RATIO
             self._caution = min(max(self._caution, 1 + _CAUTION_A_RATIO * excess), _MOST_CAUTION)
         distance_weight = self._end.rng.lognormal(0, _VARIETY, len(graph.labels)) if self._varied else 1.0
-        return self._end.tables.guide(graph, distance_weight, self._caution)
+        return self._end.tables.guide(distance_weight, self._caution)
 
     def _levels(self) -> int:
         """About how deep a search goes."""
