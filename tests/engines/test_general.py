@@ -67,7 +67,7 @@ def backtrack(puzzle, metric, limit, *, chunk, size=2, threads=1, memory=MEMORY,
     task = search.Task(end.graph, end.tables.guide(), end.values, lambda: min(limit, end.limit), end.offer)
     bound = search.backtrack(task, control, work, threads)
     assert run.best is None or run.problem.after(run.best).is_solved()
-    return bound, run.best and run.cost
+    return run.cost if run.proven else bound, run.best and run.cost
 
 
 @settings(max_examples=300)
@@ -78,9 +78,11 @@ def test_backtracking_finds_the_least_cost_and_nothing_below(puzzle, metric, chu
     cost = least_cost(puzzle, metric)
     assume(cost)
     options = {"chunk": chunk, "size": size, "threads": data.draw(st.integers(1, 3))}
-    assert backtrack(puzzle, metric, cost - 1, **options) in [(cost, None), (None, None)]
+    below = backtrack(puzzle, metric, cost - 1, **options)
     bound, found = backtrack(puzzle, metric, cost + data.draw(st.integers(0, 3)), **options)
-    assert bound is None or (found == cost and cost - 1 <= bound <= cost)
+    assume(None not in (below[0], bound))  # narrow chunks miss duplicates, and a few such searches are huge
+    assert below == (cost, None)
+    assert cost - 1 <= bound <= cost == found
 
 
 @pytest.mark.parametrize("threads", [1, 3])
