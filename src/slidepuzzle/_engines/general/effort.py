@@ -33,6 +33,7 @@ _LEAP = 20  # a proof is due once it takes at most so many times the work so far
 _THRESHOLDS_SHARE, _THRESHOLDS_START = 0.25, 20_000  # of all work; and what they get besides
 _BACKWARDS_SHARE = 0.25  # of the widening forwards, once there is a solution
 _BEAMS_SHARE, _CLUMSY_BEAMS_SHARE = 1.0, 0.2  # of the widening, with one blank and with more
+_TABLES_MEMORY = 0.375  # of all, for each end
 _FIRST_WIDTH, _GROWTH = 100, 4
 _BEAMS_ABOVE_CELLS = 16
 
@@ -51,7 +52,8 @@ def spend(run: Run) -> None:
     workers = [_Worker(run, own, memory // len(shares)) for own in shares]
 
     def cheapest() -> Proof:
-        proofs = (each.proof(threads, memory // 2) for worker in workers for each in worker.thresholds)
+        room = _TABLES_MEMORY * memory
+        proofs = (each.proof(threads, room) for worker in workers for each in worker.thresholds)
         return min(proofs, key=lambda proof: proof.work)
 
     def due() -> Proof | None:
@@ -73,18 +75,20 @@ def spend(run: Run) -> None:
         map_on_threads(threads, go_on, workers, run.check, until=lambda _: True)
         while not run.proven and (proof := due()):
             proof.step()
+            for worker in workers:
+                worker.allow()
 
 
 class _Worker:
     """The searches of one thread, from one end or both."""
 
     def __init__(self, run: Run, backwards: list[bool], memory: int) -> None:
-        ends = [End(run, each) for each in backwards]
-        self._run, self.control = run, AdaptiveWidth(run, math.inf, memory)
+        ends = self._ends = [End(run, each) for each in backwards]
+        self._run, self._memory, self.control = run, memory, AdaptiveWidth(run, math.inf, memory)
         self.thresholds = [Thresholds(end, self.control) for end in ends]
         self._widenings = [Widening(end, self.control) for end in ends]
         self._beams = _Beams(self.control, backwards) if takes_beams(run.problem) else None
-        self._allow()
+        self.allow()
 
     @property
     def is_at_memory(self) -> bool:
@@ -105,10 +109,12 @@ class _Worker:
         else:
             share = 1.0 if run.best is None else _BACKWARDS_SHARE
             (widenings[-1] if widenings[-1].work < share * widenings[0].work else widenings[0]).step()
-        self._allow()
+        self.allow()
 
-    def _allow(self) -> None:
+    def allow(self) -> None:
+        """Set the work and the memory for searches, by what is known now."""
         run, control = self._run, self.control
+        control.memory = max(self._memory - sum(end.tables.bytes for end in self._ends), self._memory // 4)
         if not run.is_limited and not run.optimal:
             small = sum(run.problem.is_open) <= QUICK_PROOF_CELLS
             enough = _WORK_IN_HASTE if run.optimal is False else _WORK_TO_PROVE if small else _WORK_TO_IMPROVE

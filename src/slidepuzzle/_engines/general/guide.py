@@ -46,6 +46,7 @@ class Tables:
         entries: Mapping[Group, Array] = {},
     ) -> None:
         self.size, self._graph, self._partitions, self._entries = size, graph, partitions, entries
+        self.bytes = sum(table.nbytes for table in entries.values())
         self._addresses = np.full((2, len(graph.labels)), _NO_TABLE.ctypes.data, np.int64)
         self._members = np.zeros((2, len(graph.labels), max(size, 1), 2), np.int64)
         for number, partition in enumerate(partitions):

@@ -54,7 +54,7 @@ class Thresholds:
     def step(self, threads: int = 1) -> None:
         self._search(self._next(), threads)
 
-    def proof(self, threads: int, memory: int) -> Proof:
+    def proof(self, threads: int, memory: float) -> Proof:
         """With the size of groups that makes it cheapest."""
         end, control, size = self._end, self._control, self._end.tables.size
         if not self._slope:

@@ -23,7 +23,10 @@ class Widening:
         self._end, self._run, self._graph, self._control = end, end.run, end.graph, control
         self._varied, self._caution = False, 1.0
         self._width = end.run.tuning.first_width
-        self._most_nodes = control.memory // search.bytes_a_node(end.graph)
+
+    @property
+    def _most_nodes(self) -> int:
+        return self._control.memory // search.bytes_a_node(self._graph)
 
     def step(self) -> None:
         """One search, and then narrower ones of the best solution's endings."""
