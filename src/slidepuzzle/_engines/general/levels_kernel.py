@@ -336,23 +336,24 @@ def next_chunk(search: Search, state: Any) -> int:
         if state.depth < len(search.stack):
             search.stack[state.depth, 0], search.stack[state.depth, 1] = state.cursor, state.end
         state.depth, state.cursor, state.end = state.depth + 1, state.end, state.nodes
-        if state.floor == NONE and state.end - state.cursor > state.chunk:
-            return WIDE
     while state.cursor == state.end and state.depth > state.floor:
         state.depth -= 1
         state.cursor, state.end = search.stack[state.depth, 0], search.stack[state.depth, 1]
     if state.cursor == state.end or state.depth == state.floor:
         return ENDED
-    state.stop, state.nodes = min(state.end, state.cursor + state.chunk), state.end
+    chunk = state.chunk
+    if chunk < NONE:  # it shrinks as the stack fills, so that deep levels find room too
+        chunk = 1 + (chunk - 1) * (len(search.nodes) - state.end) // len(search.nodes)
+    state.stop, state.nodes = min(state.end, state.cursor + chunk), state.end
     state.children = state.taken = 0
-    return PAUSED
+    return WIDE if state.stop < state.end and state.floor == NONE else PAUSED
 
 
 @kernel
 def search_levels(search: Search, rules: Rules, guide: Guide, effort: int) -> int:
     """Expand ``effort`` nodes at most. Return the index of a goal within the limit, PAUSED or ENDED.
 
-    The first level that exceeds a chunk gives WIDE. The caller makes it the floor, and hands out its nodes.
+    The first level that must be split gives WIDE. The caller makes it the floor, and hands out its nodes.
     """
     state, status = search.state[0], PAUSED
     effort *= 4
