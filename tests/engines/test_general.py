@@ -71,13 +71,13 @@ def backtrack(puzzle, metric, limit, *, chunk, size=2, threads=1, memory=MEMORY,
 
 
 @settings(max_examples=300)
-@given(
-    puzzles(), st.sampled_from(["moves", "slides"]), st.sampled_from([0, 8, 40]), st.integers(1, 3), st.data()
-)
+@given(puzzles(), st.sampled_from(["moves", "slides"]), st.integers(0, 100), st.integers(1, 3), st.data())
 def test_backtracking_finds_the_least_cost_and_nothing_below(puzzle, metric, chunk, size, data):
     cost = least_cost(puzzle, metric)
     assume(cost)
     options = {"chunk": chunk, "size": size, "threads": data.draw(st.integers(1, 3))}
+    cramped, _ = backtrack(puzzle, metric, cost, memory=data.draw(st.integers(1000, 50_000)), **options)
+    assert cramped is None or cramped <= cost
     below = backtrack(puzzle, metric, cost - 1, **options)
     bound, found = backtrack(puzzle, metric, cost + data.draw(st.integers(0, 3)), **options)
     assume(None not in (below[0], bound))  # narrow chunks miss duplicates, and a few such searches are huge
@@ -94,8 +94,14 @@ def test_backtracking_finds_published_lengths(chunk, threads):
         assert backtrack(puzzle, "moves", length + 2, **options)[1] == length
 
 
-def test_backtracking_proves_no_more_than_it_had_room_or_time_for():
+def test_no_level_is_left_half_done_at_any_width_of_chunk():
+    puzzle = sp.Puzzle("#C#/#BD/#_G/AFE", goal="#C#/#BD/#EF/A_G")
+    assert {backtrack(puzzle, "slides", 5, chunk=chunk) for chunk in range(0, 200, 4)} == {(5, 5)}
+
+
+def test_backtracking_makes_do_with_little_room_and_proves_no_more_than_it_saw():
     ((puzzle, length),) = walled_in([12])
+    assert backtrack(puzzle, "moves", length - 1, chunk=30_000, memory=30_000, work=1e8) == (length, None)
     bound, found = backtrack(puzzle, "moves", length, chunk=100, memory=3000)
     assert (found, bound <= length) == (None, True)
     assert backtrack(puzzle, "moves", length - 1, chunk=100, threads=2, work=5000) == (None, None)
@@ -114,7 +120,7 @@ def walled_in(numbers):
         yield sp.Puzzle(start, goal=goal), length
 
 
-@pytest.mark.parametrize("limits", [{}, {"time_limit": 600, "threads": 3}])
+@pytest.mark.parametrize("limits", [{}, {"time_limit": 60, "threads": 3}])
 def test_a_proof_may_have_far_more_nodes_than_fit_in_memory(limits):
     for puzzle, length in walled_in([1, 3]):
         solution = checked(fakes.solve(puzzle, optimal=True, tuning=Tuning(proof_memory=8 << 20), **limits))
@@ -143,6 +149,16 @@ def test_a_large_puzzle_without_walls_is_solved_under_any_limit(blanks):
     puzzle = sp.Puzzle(np.random.default_rng(blanks).permutation(goal.ravel()).reshape(12, 12), goal=goal)
     rough, better = (checked(sp.solve(puzzle, node_limit=nodes)) for nodes in (0, 300_000))
     assert better.length < rough.length
+
+
+def test_a_large_puzzle_near_its_goal_is_proven_however_many_tiles_are_out_of_place():
+    goal = np.array(["#", *map(str, range(1, 143)), "_"]).reshape(12, 12)
+    winding = ("R" * 11 + "DD" + "L" * 11 + "DD") * 2
+    start = sp.Puzzle(goal, goal=goal).apply(winding + "RDLU" + "RRD")
+    solution = checked(sp.solve(start))
+    assert start._problem.misplaced() > 50
+    assert solution.optimal
+    assert solution.length <= len(winding) + 7
 
 
 def test_limits_leave_the_best_so_far_and_repeat():

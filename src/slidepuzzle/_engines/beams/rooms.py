@@ -31,12 +31,15 @@ from slidepuzzle._runtime.worker import Need
 
 # These numbers are choices.
 _FAR_CELLS = 36
+_FAR_MOVES, _FAR_MOVES_WITH_BLANKS = 160, 400  # the beams move only one blank
 _WORK_A_CELL = 100  # what Python does for an attempt or a beam, beside the kernel
 
 
+@functools.lru_cache(maxsize=64)
 def is_far(problem: Problem) -> bool:
     """Whether it is too far from its goal for the search by levels."""
-    return problem.misplaced() > _FAR_CELLS and fits(problem)
+    far = _FAR_MOVES if len(problem.blanks) == 1 else _FAR_MOVES_WITH_BLANKS
+    return problem.misplaced() > _FAR_CELLS and fits(problem) and least_moves(problem) > far
 
 
 def needs(problem: Problem) -> list[Need]:
