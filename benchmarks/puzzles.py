@@ -1,4 +1,4 @@
-"""Puzzles with other rules: python benchmarks/puzzles.py [--walls FILE] [--boards N] [--seconds S]
+"""Puzzles with other rules: python benchmarks/puzzles.py [--walls FILE] [--seconds S] [--optimal]
 
 FILE has a line for each board of Google's DevQuiz 2011, with its start and its goal; the boards are in
 github.com/yatt/google-developer-day-devquiz-2011. Without it, random boards of the same kind are used.
@@ -41,6 +41,7 @@ def main():
     parser.add_argument("--walls", type=Path, metavar="FILE")
     parser.add_argument("--boards", type=int, default=1000)
     parser.add_argument("--seconds", type=float, default=1.0)
+    parser.add_argument("--optimal", action="store_true", help="spend the time on proofs")
     parser.add_argument("--quick", action="store_true", help="20 boards")
     options = parser.parse_args()
     count = 20 if options.quick else options.boards
@@ -65,23 +66,19 @@ def main():
     for puzzle in puzzles:
         began = time.perf_counter()
         try:
-            solutions.append(sp.solve(puzzle, time_limit=options.seconds))
-        except sp.SearchLimitError:
-            print("not solved:", repr(puzzle))
+            solutions.append(sp.solve(puzzle, time_limit=options.seconds, optimal=options.optimal or None))
+        except sp.SearchLimitError as error:
+            solutions.append(error.best)
         longest = max(longest, time.perf_counter() - began)
     assert all(solution.board.apply(solution.shifts).is_solved() for solution in solutions)
-    header("Boards with walls", "Solved", "Proven", "Mean length", "Longest call", "Target")
-    mean, proven = (
-        statistics.fmean(each.length for each in solutions),
-        sum(each.optimal for each in solutions),
-    )
+    header("Boards with walls", "Proven", "Mean length", "Mean lower bound", "Longest call", "Target")
     row(
         len(puzzles),
-        len(solutions),
-        proven,
-        f"{mean:.2f}",
+        sum(each.optimal for each in solutions),
+        f"{statistics.fmean(each.length for each in solutions):.3f}",
+        f"{statistics.fmean(each.lower_bound for each in solutions):.3f}",
         f"{longest:.2f} s",
-        "DevQuiz: all, 54.0; goal 90% proven",
+        "DevQuiz at 1 s: 54.0; goal 90% proven",
     )
 
 

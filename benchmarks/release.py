@@ -95,7 +95,11 @@ ROWS = [
         "p = sp.Puzzle('_RBB/RRBB/RRBB/RRBB', goal='_BRB/BRBR/RBRB/BRBR')",
         "sp.solve(p).cost",
     ),
-    ("a puzzle with a wall", f"p = {WALLED}", "sp.solve(p, node_limit=1_000_000).cost"),
+    (
+        "six puzzles of 4x4 with a wall, proven",
+        "p = [sp.Puzzle('ABCD/E#FG/HIJK/LMN_').shuffled(rng=seed) for seed in range(6)]",
+        "costs(sp.solve(each, optimal=True) for each in p)",
+    ),
     (
         "10,000 moves in a game",
         GAME.format("sp.Board.random(4, rng=0)"),
