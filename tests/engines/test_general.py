@@ -1,5 +1,7 @@
 """The engine for puzzles with other rules, against a plain Dijkstra search."""
 
+import gc
+
 import fakes
 import numpy as np
 import pytest
@@ -126,6 +128,22 @@ def test_a_proof_may_have_far_more_nodes_than_fit_in_memory(limits):
         solution = checked(fakes.solve(puzzle, optimal=True, tuning=Tuning(proof_memory=8 << 20), **limits))
         assert (solution.length, solution.optimal) == (length, True)
         assert solution.stats.expanded * search.bytes_a_node(Graph(puzzle._problem)) > 16 << 20
+
+
+@pytest.mark.parametrize("limits", [{"node_limit": 100_000}, {"time_limit": 0.1, "threads": 2}])
+def test_the_tables_go_with_the_call_even_if_its_error_is_kept(limits):
+    def alive():
+        return sum(type(each) is guide.Tables for each in gc.get_objects())
+
+    gc.collect()
+    gc.disable()
+    try:
+        before = alive()
+        with pytest.raises(sp.SearchLimitError) as caught:
+            sp.solve(FAR, optimal=True, **limits)
+        assert (alive(), caught.value.best.optimal) == (before, False)
+    finally:
+        gc.enable()
 
 
 def test_a_proof_that_is_out_of_reach_is_given_up():

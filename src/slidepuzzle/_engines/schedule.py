@@ -106,6 +106,7 @@ def solve(run: Run, background: Background | None = None, engines: Sequence[Engi
             run.waits = waits
         _take_turns(run, plan, background, engines)
     except SearchLimitError as error:
+        error.__traceback__ = None  # its frames hold the search's memory
         run.take(spare)
         if run.best is None:
             _run_best_ready(run, Offer.FIRST_SOLUTION, engines)

@@ -113,7 +113,10 @@ def _run_on_threads(count: int, work: Callable[[], None], stop: list[bool], chec
         stop.append(True)
     if errors:
         _wait_until_gone(threads, begun)
-        raise errors[0]
+        try:
+            raise errors[0]
+        finally:
+            errors.clear()  # an error holds this frame, and that circle would keep its search's memory
 
 
 def _wait_until_gone(threads: list[threading.Thread], begun: set[int]) -> None:
