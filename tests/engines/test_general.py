@@ -122,6 +122,11 @@ def walled_in(numbers):
         yield sp.Puzzle(start, goal=goal), length
 
 
+def test_a_published_length_is_kept_when_a_wall_is_added_outside_the_board():
+    for puzzle, length in walled_in([12, 55, 79]):
+        assert checked(sp.solve(puzzle, optimal=True)).length == length
+
+
 @pytest.mark.parametrize("limits", [{}, {"time_limit": 60, "threads": 3}])
 def test_a_proof_may_have_far_more_nodes_than_fit_in_memory(limits):
     for puzzle, length in walled_in([1, 3]):

@@ -35,7 +35,6 @@ _FAR_MOVES, _FAR_MOVES_WITH_BLANKS = 160, 400  # the beams move only one blank
 _WORK_A_CELL = 100  # what Python does for an attempt or a beam, beside the kernel
 
 
-@functools.lru_cache(maxsize=64)
 def is_far(problem: Problem) -> bool:
     """Whether it is too far from its goal for the search by levels."""
     far = _FAR_MOVES if len(problem.blanks) == 1 else _FAR_MOVES_WITH_BLANKS

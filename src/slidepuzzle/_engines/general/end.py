@@ -9,7 +9,8 @@ from slidepuzzle._engines.general import guide
 from slidepuzzle._engines.general.graph import Graph
 from slidepuzzle._engines.general.levels_kernel import NONE
 from slidepuzzle._engines.run import Run
-from slidepuzzle._model.paths import Step, undone
+from slidepuzzle._engines.side import Side
+from slidepuzzle._model.paths import Step
 from slidepuzzle.errors import UnsolvableError
 
 
@@ -17,8 +18,8 @@ class End:
     """``backwards`` swaps the start and the goal, which must then have no wildcard."""
 
     def __init__(self, run: Run, backwards: bool) -> None:
-        self.run, self.backwards = run, backwards
-        self.graph = Graph(run.problem.inverse() if backwards else run.problem)
+        self.run, self.side = run, Side.of(run.problem, backwards)
+        self.graph = Graph(self.side.problem)
         self.rng = np.random.default_rng(0)
         self.tables = guide.Tables(self.graph)
         self.values = [0, 0]
@@ -44,21 +45,18 @@ class End:
         """The most that a better solution may cost."""
         return NONE if self.run.best is None else self.run.cost - self.graph.stride
 
-    def turned(self, shifts: list[Step]) -> list[Step]:
-        """This end's solution for the puzzle's, and the other way round."""
-        return undone(shifts) if self.backwards else shifts
+    def rounded_up(self, bound: int) -> int:
+        """To a cost that a solution can have, but no further than the best one's. There must be one."""
+        cost, stride = self.run.cost, self.graph.stride
+        return min(cost, cost - (cost - bound) // stride * stride)
 
     def offer(self, shifts: list[Step]) -> None:
-        self.run.offer(self.run.problem.path(self.turned(shifts)))
+        self.run.offer(self.side.turned(self.side.problem.path(shifts)))
 
     def prove(self, bound: int) -> None:
-        run = self.run
         if bound >= NONE:
             raise _unsolvable("no arrangement that it can reach is the goal")
-        if run.best is not None:
-            cost, stride = run.cost, self.graph.stride
-            bound = min(cost, cost - (cost - bound) // stride * stride)
-        run.prove(bound)
+        self.run.prove(bound if self.run.best is None else self.rounded_up(bound))
 
 
 def _unsolvable(reason: str) -> UnsolvableError:

@@ -11,7 +11,7 @@ from slidepuzzle._engines.general.guide_kernel import MAX_FOLLOWED_CELLS
 from slidepuzzle._engines.general.levels_kernel import ANY, Rules
 from slidepuzzle._model import labels
 from slidepuzzle._model.cells import neighbours_among, steps_between
-from slidepuzzle._model.labels import BLANK, WALL
+from slidepuzzle._model.labels import BLANK
 from slidepuzzle._model.paths import Step
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import Array
@@ -20,9 +20,9 @@ from slidepuzzle._runtime.options import Array
 class Graph:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self.places = [
-            (row, column) for row, column in np.ndindex(problem.shape) if problem.rows[row][column] != WALL
-        ]
+        is_open = problem.is_open
+        cells = np.flatnonzero(is_open)
+        self.places = [divmod(cell, problem.shape[1]) for cell in cells.tolist()]
         start, goal = (
             [rows[row][column] for row, column in self.places] for rows in (problem.rows, problem.goal_rows)
         )
@@ -44,8 +44,8 @@ class Graph:
             for label, weight in zip(self.labels, weights, strict=True)
         ]
         colour = {kind: number for number, kind in enumerate(dict.fromkeys(kinds))}
-        cells, beside = np.flatnonzero(problem.is_open), neighbours_among(problem.shape, problem.is_open)
-        beside = np.where(beside[cells] < 0, -1, np.searchsorted(cells, beside[cells]))
+        beside = neighbours_among(problem.shape, is_open)[cells]
+        beside = np.where(beside < 0, -1, np.searchsorted(cells, beside))
         keys = np.random.default_rng(0).integers(-(2**63), 2**63, (len(colour), len(cells)), np.int64)
         keys[0] = 0
         self.rules = Rules(
@@ -57,12 +57,22 @@ class Graph:
             problem.reach,
             blanks == 1,
         )
+        self.moved = np.where(beside < 0, np.arange(len(cells), dtype=np.int64)[:, None], beside).astype(
+            np.int16
+        )
+        """``[cell, direction]``: the next cell, or at a wall the same one."""
+        self.near = np.zeros(len(cells), np.int64)
+        """For each cell, a bit for each of those; only if the blank is followed."""
+        if self.follows_blank:
+            self.near = np.bitwise_or.reduce(1 << self.moved.astype(np.int64), axis=1)
+        self.named = [tile for tile in range(1, len(kinds)) if self.rules.colours[tile] in self.rules.wanted]
+        """The tiles that the goal asks for."""
         self.is_distinct = len(colour) == len(cells)
         """Whether no two tiles or blanks are interchangeable. If some are, far more ways meet."""
         spare = Counter(start) - Counter(goal)
         self.spare = [spare[label] for label in self.labels]
         """For each tile, how many of its label end under a wildcard."""
-        self.distances = steps_between(problem.shape, problem.is_open)[np.ix_(cells, cells)].astype(np.int32)
+        self.distances = steps_between(problem.shape, is_open)[np.ix_(cells, cells)].astype(np.int32)
         wanted = self.rules.wanted
         self.ends = [
             np.flatnonzero((wanted == own) | (wanted == ANY) & bool(count))

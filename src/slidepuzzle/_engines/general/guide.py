@@ -85,7 +85,7 @@ class Tables:
 
 def work_to_build(graph: Graph, size: int, memory: float = math.inf) -> float:
     """In expanded nodes; infinite for tables that are too large, or no better than smaller ones."""
-    tiles = len(_named_tiles(graph))
+    tiles = len(graph.named)
     groups = 2 * math.ceil(tiles / size)
     entries = groups * graph.cells ** (size + graph.follows_blank)
     if size > 1 and (size > min(tiles, MAX_MEMBERS) or 2 * entries > memory):
@@ -102,10 +102,6 @@ def build(graph: Graph, size: int, rng: np.random.Generator, check: Check, threa
     return Tables(graph, size, partitions, dict(zip(groups, tables, strict=True)))
 
 
-def _named_tiles(graph: Graph) -> list[int]:
-    return [tile for tile in range(1, len(graph.labels)) if graph.rules.colours[tile] in graph.rules.wanted]
-
-
 def _partition(
     graph: Graph, size: int, other: list[Group], rng: np.random.Generator, check: Check
 ) -> list[Group]:
@@ -113,7 +109,7 @@ def _partition(
 
     Each group starts at the loneliest goal, so corridors and dead ends, where order matters most, stay whole.
     """
-    tiles, colours = _named_tiles(graph), graph.rules.colours
+    tiles, colours = graph.named, graph.rules.colours
     if size == 1:
         return [(tile,) for tile in tiles]
     ranks = [int(np.count_nonzero(colours[:tile] == colours[tile])) for tile in tiles]
@@ -141,7 +137,7 @@ def _strides(graph: Graph, size: int) -> Array:
 
 
 def _goals(graph: Graph, group: Group) -> Array:
-    """A row for each way in which the group may end: the members' cells and, if it is alone, the blank's."""
+    """A row for each way in which the group may end: the members' cells and, if followed, the blank's."""
     rules, goals = graph.rules, np.zeros((1, 0), np.uint8)
     tiles = (*group, *(0,) * graph.follows_blank)
     if all(len(graph.ends[tile]) == 1 for tile in tiles):
@@ -174,16 +170,14 @@ def _table(graph: Graph, group: Group, check: Check) -> Array:
 
 
 def empty_fill(graph: Graph, group: Group, entries: int, room: int) -> Fill:
-    beside = graph.rules.beside
-    beside = np.where(beside < 0, np.arange(graph.cells, dtype=np.int16)[:, None], beside)
     return Fill(
         np.full(entries, UNREACHED, np.uint16),
         np.empty(room, np.int64),
         np.zeros(3, np.int64),
-        beside,
+        graph.moved,
         _strides(graph, len(group)),
         graph.rules.weights[list(group)],
-        np.bitwise_or.reduce(graph.follows_blank << beside.astype(np.int64), axis=1),
+        graph.near,
         np.empty(BATCH, np.int64),
         np.empty((MAX_MOVES + 1, 2), np.int64),
         graph.follows_blank,

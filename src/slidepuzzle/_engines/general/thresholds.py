@@ -51,8 +51,8 @@ class Thresholds:
         is_ready = self._end.run.best is not None and self._end.tables.size
         return search.START_WORK + self._expected(self._next()) if is_ready else math.inf
 
-    def step(self, threads: int = 1) -> None:
-        self._search(self._next(), threads)
+    def step(self) -> None:
+        self._search(self._next(), 1)
 
     def proof(self, threads: int, memory: float) -> Proof:
         """With the size of groups that makes it cheapest."""
@@ -79,7 +79,7 @@ class Thresholds:
         first = next((each for each in self._measures if each.size == end.tables.size), last)
         rise = math.log(_GROWTH) / self._slope if self._slope else (last.threshold - first.threshold) / 2
         threshold = last.threshold + max(round(rise), stride) * (last.size == end.tables.size)
-        return end.limit - max(0, end.limit - max(end.least, threshold)) // stride * stride
+        return min(end.limit, end.rounded_up(max(end.least, threshold)))
 
     def _expected(self, threshold: int) -> float:
         last = self._measures[-1]

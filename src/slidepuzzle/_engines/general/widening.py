@@ -67,7 +67,7 @@ class Widening:
         end, run, control, best = self._end, self._run, self._control, self._run.best
         if best is None or run.cost < _WORTH_ENDINGS * run.lower_bound or not control.width(0):
             return
-        shifts = end.turned(list(run.problem.replay(best)))
+        shifts = list(end.side.problem.replay(end.side.turned(best)))
         head = shifts[: int(len(shifts) * (1 - share))]
         graph, spent = self._graph.after(head), self._graph.problem.cost(self._graph.problem.path(head))
         values, levels = end.tables.values(graph), len(shifts) - len(head)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import functools
 
 import lap
 import numpy as np
@@ -19,10 +19,11 @@ _NAMED = 64  # a tile that the goal names matters so much more than one that end
 
 def least_cost(problem: Problem) -> int:
     """A lower bound."""
-    return -(-least_moves(problem, problem.tile_weights()) // problem.reach)
+    return -(-least_moves(problem, tuple(problem.tile_weights())) // problem.reach)
 
 
-def least_moves(problem: Problem, weights: Sequence[int] = (1,)) -> int:
+@functools.lru_cache(maxsize=16)
+def least_moves(problem: Problem, weights: tuple[int, ...] = (1,)) -> int:
     """Each goal cell needs a tile of its own, which must go at least the shortest way."""
     tiles, goal = problem.tiles.ravel(), problem.goal.tiles.ravel()
     sources, targets = np.flatnonzero(tiles > 0), np.flatnonzero(goal > 0)
