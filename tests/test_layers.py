@@ -18,7 +18,7 @@ LAYERS = [
     "_tables",
     "_engines",
     "_drawing",
-    "_answers _face moves parity grid board puzzle",
+    "_answers _face _labelled moves parity grid board puzzle blocks",
     "heuristics",
     "search",
     "games render lab rl",

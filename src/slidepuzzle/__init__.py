@@ -13,6 +13,7 @@ if _typing.TYPE_CHECKING:
     from slidepuzzle import lab as lab
     from slidepuzzle import parity as parity
     from slidepuzzle import render as render
+    from slidepuzzle.blocks import Blocks as Blocks
     from slidepuzzle.board import Board as Board
     from slidepuzzle.board import read_boards as read_boards
     from slidepuzzle.errors import FileFormatError as FileFormatError
@@ -57,6 +58,7 @@ if _typing.TYPE_CHECKING:
 else:  # each name is imported on first use, so that the command line starts without NumPy
     _SUBMODULES = ("games", "grid", "heuristics", "lab", "parity", "render")
     _NAMES = {
+        "blocks": ("Blocks",),
         "board": ("Board", "read_boards"),
         "errors": (
             "FileFormatError",

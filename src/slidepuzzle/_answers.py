@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import Any
 
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.replay import Attempt, Named, attempt
 from slidepuzzle._runtime.options import brief, is_integer
+from slidepuzzle._text.block_moves import read_block_moves
 from slidepuzzle._text.moves import MAX_MOVES, Said, letters_of, read_bare_tiles, read_moves, read_shifts
 from slidepuzzle.errors import IllegalMoveError
 from slidepuzzle.moves import Convention, Move, Moves, Shift, names_blank
@@ -24,6 +25,8 @@ def name_moves(problem: Problem, moves: Any, of: Convention) -> tuple[str | list
     items = (
         [moves] if is_one or not isinstance(moves, Iterable) else list(itertools.islice(moves, MAX_MOVES + 1))
     )
+    if problem.has_blocks:
+        items = [" ".join(map(str, item)) if _is_in_words(item) else item for item in items]
     said: list[Said] = []
     error = None
     if all(isinstance(item, Move | Moves) for item in items):  # the tile's, whatever ``of`` says
@@ -36,13 +39,25 @@ def name_moves(problem: Problem, moves: Any, of: Convention) -> tuple[str | list
         return _name_items(problem, shifts, of)
     else:
         try:
-            said += read_moves(text, () if problem.is_numbered else problem.pieces.labels)
+            said += _read(text, problem)
         except IllegalMoveError as unreadable:
             error = str(unreadable)
-    if all(each.tile is None for each in said) and (problem.is_textbook or len(problem.blanks) == 1):
+    if all(each.tile is None for each in said) and not problem.needs_shifts:
         return "".join([letters_of(each, of_blank) for each in said]), error
     steps = ((each, letters_of(each, of_blank) or [""] * bool(each.tile)) for each in said)
     return [(each.tile, letter) for each, letters in steps for letter in letters], error
+
+
+def _read(text: str, problem: Problem) -> Iterator[Said]:
+    labels, blocks = problem.pieces.labels, problem.pieces.blocks
+    if blocks is None:
+        return read_moves(text, () if problem.is_numbered else labels)
+    return read_block_moves(text, {labels[number]: block.letters for number, block in blocks.items()})
+
+
+def _is_in_words(item: Any) -> bool:
+    """Such as ``("A", "right", 2)``, and unlike a shift."""
+    return isinstance(item, tuple | list) and all(isinstance(part, str) or is_integer(part) for part in item)
 
 
 def _name_items(problem: Problem, items: list[Any], of: Convention) -> tuple[str | list[Named], str | None]:

@@ -40,8 +40,8 @@ class Face(Generic[Label]):
         """The board or puzzle after some moves. To check an answer, use :func:`review`.
 
         :param moves: :class:`Moves`, shifts, or tiles, each of which pushes those between it and the blank;
-            or text, as :meth:`Moves.parse` reads it, which may name tiles too. With several blanks, a
-            direction alone is no move.
+            or text, as :meth:`Moves.parse` reads it, which may name tiles too. With several blanks or blocks,
+            a direction alone is no move.
         :param of: ``"blank"`` if the directions in a text are the blank's.
         """
         try:

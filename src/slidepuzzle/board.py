@@ -177,8 +177,9 @@ def read_boards(
     """
     from slidepuzzle._text.reader import read_file, rules_of
 
-    places = {"column": column, "goal_column": goal_column}
-    rules = rules_of(shape=shape, goal=goal, blank=blank, encoding=encoding, **places)
+    rules = rules_of(
+        shape=shape, goal=goal, blank=blank, encoding=encoding, column=column, goal_column=goal_column
+    )
     return list(map(Board._on, read_file(path, rules)))
 
 

@@ -44,12 +44,12 @@ _BY_LETTER = {move.value: move for move in Move}
 
 
 class Shift(NamedTuple):
-    """One tile's move into a blank beside it. Unlike a direction, it says which blank."""
+    """One tile's move into a blank beside it, or one block's by a cell. Unlike a direction, it says which."""
 
     tile: int | str
     """A board's number, or a puzzle's label."""
     source: Cell
-    """The (row, column) that it leaves, counted from 0."""
+    """The (row, column) that it leaves, counted from 0. A block goes by its first cell in reading order."""
     target: Cell
     """The (row, column) that it enters."""
 

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import IO, Any, TypeAlias
 
-from numpy.typing import ArrayLike
-
 from slidepuzzle._face import Face
-from slidepuzzle._model.cells import Cell, ShapeLike
+from slidepuzzle._labelled import CellsLike, Labelled
+from slidepuzzle._model.cells import ShapeLike
 from slidepuzzle._model.labels import Rows
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.rules import puzzle_problem
 from slidepuzzle._model.shuffles import shuffle
 from slidepuzzle._runtime.options import PathLike, RngLike, as_rng
-from slidepuzzle._text.labels import written
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
-from slidepuzzle.errors import FileFormatError, UnsolvableError
-from slidepuzzle.moves import Shift
+from slidepuzzle.errors import FileFormatError
 
 __all__ = ["Puzzle", "read_puzzles"]
-
-CellsLike: TypeAlias = "str | ArrayLike | Iterable[Iterable[str | int]]"
 
 _PICKLE_VERSION = 1
 
 
-class Puzzle(Face[str]):
+class Puzzle(Labelled):
     """Tiles, blanks and walls on a rectangle of up to 256 cells, and the goal that they are to reach.
 
     Puzzles are immutable, hashable and picklable. Tiles with equal labels are interchangeable.
@@ -59,45 +55,9 @@ class Puzzle(Face[str]):
         self._problem = read_puzzle(tiles, goal._problem.rows if isinstance(goal, Face) else goal, weights)
 
     @property
-    def tiles(self) -> tuple[tuple[str, ...], ...]:
-        """The label in each cell, as text: ``"_"`` for a blank and ``"#"`` for a wall."""
-        return self._problem.rows
-
-    @property
-    def goal(self) -> tuple[tuple[str, ...], ...]:
-        """The label that each cell must get; ``"?"`` for any."""
-        return self._problem.goal_rows
-
-    @property
     def weights(self) -> Mapping[str, int]:
         """The labels that cost more than 1 to move."""
         return MappingProxyType(self._problem.pieces.weights)
-
-    @property
-    def blanks(self) -> tuple[Cell, ...]:
-        """The (row, column) of each blank, counted from 0."""
-        return self._problem.blanks
-
-    def is_solvable(self) -> bool:
-        """Whether moves can reach the goal. :func:`solve` gives the reason if they cannot.
-
-        Rules decide at once, but for some puzzles that have wildcards, several blanks and corridors
-        together. Those are searched.
-
-        :raises SearchLimitError: if that search ends without an answer.
-        """
-        from slidepuzzle._model.solvability import verdict
-
-        if (solvable := verdict(self._problem).solvable) is not None:
-            return solvable
-        from slidepuzzle._engines.run import Run
-        from slidepuzzle._engines.schedule import solve
-
-        try:
-            solve(Run(Puzzle(self, weights={})._problem, optimal=False))
-        except UnsolvableError:
-            return False
-        return True
 
     def shuffled(self, *, rng: RngLike = None) -> Puzzle:
         """A fair shuffle: every arrangement that can reach the goal is equally likely, the goal included.
@@ -110,10 +70,6 @@ class Puzzle(Face[str]):
         """
         return Puzzle._on(shuffle(self._problem, as_rng(rng)))
 
-    def legal_moves(self) -> tuple[Shift, ...]:
-        """Every tile that is beside a blank, with its way there."""
-        return tuple(map(Shift._make, self._problem.legal_steps()))
-
     def __getstate__(self) -> tuple[int, Rows, Rows, dict[str, int]]:
         return _PICKLE_VERSION, self.tiles, self.goal, dict(self.weights)
 
@@ -123,8 +79,7 @@ class Puzzle(Face[str]):
         self._problem = puzzle_problem(*state[1:])
 
     def __repr__(self) -> str:
-        tiles, goal = (written(rows) or list(map(list, rows)) for rows in (self.tiles, self.goal))
-        return f"Puzzle({tiles!r}, goal={goal!r}{f', weights={dict(self.weights)}' * bool(self.weights)})"
+        return self._repr(f", weights={dict(self.weights)}" * bool(self.weights))
 
 
 def read_puzzles(
@@ -134,25 +89,32 @@ def read_puzzles(
     goal: CellsLike | None = None,
     weights: Mapping[Any, int] | None = None,
     as_puzzle: bool = False,
+    blocks: bool = False,
+    cars: bool = False,
     blank: int | str | None = None,
     column: str | None = None,
     goal_column: str | None = None,
     encoding: str | None = None,
-) -> list[Board | Puzzle]:
-    """Read the boards and puzzles in a file, as the command line does. What reads as a board is a board.
+) -> list[AnyFace]:
+    """Read the boards, puzzles and blocks in a file, as the command line does. What reads as a board is one.
 
     The options are those of :func:`read_boards`, and:
 
     :param goal: also a puzzle's. It overrides the goals in the file.
     :param weights: as for :class:`Puzzle`. They override those in the file.
     :param as_puzzle: read everything as a :class:`Puzzle`, so that numbers may repeat, and ``#`` is a wall.
+    :param blocks: read everything as :class:`Blocks`. Without it, equal labels are identical tiles, except in
+        a line of Rush Hour or a field named ``blocks``.
+    :param cars: the same, with blocks that keep to their lanes.
     """
     from slidepuzzle._text.reader import read_file, rules_of
 
     rules = rules_of(
         kind="puzzles" if as_puzzle else "any",
+        blocks=blocks,
+        cars=cars,
         shape=shape,
-        goal=list(map(list, goal.tiles)) if isinstance(goal, Puzzle) else goal,
+        goal=list(map(list, goal.tiles)) if isinstance(goal, Labelled) else goal,
         weights=weights,
         blank=blank,
         column=column,
@@ -162,5 +124,10 @@ def read_puzzles(
     return list(map(face_on, read_file(path, rules)))
 
 
-def face_on(problem: Problem) -> Board | Puzzle:
-    return Board._on(problem) if problem.is_numbered else Puzzle._on(problem)
+AnyFace: TypeAlias = Board | Puzzle | Blocks
+
+
+def face_on(problem: Problem) -> AnyFace:
+    return (
+        Board._on(problem) if problem.is_numbered else (Blocks if problem.has_blocks else Puzzle)._on(problem)
+    )

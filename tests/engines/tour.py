@@ -19,6 +19,9 @@ FACES = [
     sp.Puzzle("AAB/B#C/C__").shuffled(rng=1),
     sp.Puzzle("AABBCC/DDEEFF/GGHHII/JJKKLL/MMNNO_").shuffled(rng=1),
     sp.Puzzle("ABCDEFG/HI#JKLM/NOPQRST/UVWXYZa/bcdefgh/ijkl#mn/opqrst_").shuffled(rng=1),
+    sp.Blocks("BAAC/BAAC/DEEF/DGHF/I__J", goal="????/????/????/?AA?/?AA?"),
+    sp.Blocks.rush_hour("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM"),
+    sp.Blocks("AAB_____/A_BCC___/DD_EE_#_" + "/_#______" * 5, goal="????????/" * 6 + "??????AA/??????A?"),
 ]
 
 

@@ -144,7 +144,9 @@ def test_boards_that_are_opened_together_get_what_each_gets_alone_or_nothing():
     found = opening.search_many(run, [board._problem for board in boards])
     assert 2 < found.count(None) < 14
     for board, length, proven in zip(boards, lengths, found, strict=True):
-        assert proven is None or (oracles.solves(board, proven.letters) and len(proven.letters) == length)
+        assert proven is None or (
+            oracles.solves(board, proven.path.letters) and len(proven.path.letters) == length
+        )
 
 
 @given(solvable_boards(max_cells=12))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import colorsys
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._runtime.options import as_count
@@ -18,7 +18,13 @@ PLAYER = "#e02020"
 GOAL = "#ffd500"
 TRAIL = "#7cc4ea"
 BRICK = "#66727f"
+RED = "#f2564b"
 _SHARED = ("#86aef5", "#f58f86", "#f7d154", "#8fce6e", "#c7a2ee", "#f7ab5e", "#f6b8dc", "#c2a887")
+
+_BLOCK_COLOURS = (RED, _SHARED[0], *_SHARED[2:])
+
+Box: TypeAlias = tuple[int, int, int, int]
+"""x, y, width and height."""
 
 MIN_TILE_SIZE = 8
 MAX_PIXELS = 80_000_000  # Pillow warns of anything much larger as a decompression bomb
@@ -52,8 +58,8 @@ class Layout(NamedTuple):
         return max(1, round(self.side * min(0.48, 1.35 / self.digits)))
 
     @property
-    def bricks(self) -> list[tuple[int, int, int, int]]:
-        """The (x, y, width, height) of each brick of a wall, from its cell's corner."""
+    def bricks(self) -> list[Box]:
+        """Those of a wall, from its cell's corner."""
         joint = max(1, self.gap // 2)
         marks = [round((self.side + joint) * quarter / 4) for quarter in range(5)]
         return [
@@ -61,6 +67,10 @@ class Layout(NamedTuple):
             for row in range(4)
             for left, right in (((0, 1), (1, 3), (3, 4)) if row % 2 else ((0, 2), (2, 4)))
         ]
+
+    @property
+    def halved(self) -> Layout:
+        return Layout(self.shape, self.pitch // 2)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -85,6 +95,11 @@ def shared_colour(index: int) -> str:
         return _SHARED[index]
     channels = colorsys.hls_to_rgb(index * 0.382 % 1, 0.62 + 0.09 * (index % 3), 0.7)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()
+
+
+def block_colour(index: int) -> str:
+    """The first is red, and no other is near it."""
+    return _BLOCK_COLOURS[index] if index < len(_BLOCK_COLOURS) else shared_colour(index + 1)
 
 
 def check_size(width: int, height: int) -> None:

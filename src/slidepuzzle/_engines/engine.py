@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from slidepuzzle._engines.run import Run
+from slidepuzzle._model.paths import Path
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.worker import Need
 
@@ -34,7 +35,8 @@ class Offer(enum.IntEnum):
 class Proven(NamedTuple):
     """A shortest solution of one of many problems, and the nodes that it took."""
 
-    letters: str
+    path: Path
+    cost: int
     expanded: int = 0
     generated: int = 0
 
@@ -52,7 +54,7 @@ class Engine(NamedTuple):
     prepares: Callable[[Problem, str], Sequence[Need]] | None = None
     """What ``prepare`` loads for the tables of this name, if that is not just ``needs``."""
     run_many: Callable[[Run, Sequence[Problem]], Sequence[Proven | None]] | None = None
-    """Prove problems of one geometry at one go, so that Python costs little for each. None: not this one."""
+    """Prove blocks, or boards of one geometry, at one go to spare Python's costs. None: not this one."""
     is_promising: Callable[[Problem], bool] = lambda problem: False
     """Whether its slow proof may well end soon, so that it gets a share of a time limit unasked."""
     is_lookup: bool = False

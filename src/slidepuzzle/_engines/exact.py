@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from slidepuzzle._engines.engine import Proven
 from slidepuzzle._engines.run import Run
+from slidepuzzle._model.paths import Path
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._runtime.memory import in_memory
@@ -21,10 +22,11 @@ def look_up(run: Run) -> None:
 def look_up_many(run: Run, problems: Sequence[Problem]) -> list[Proven]:
     table = _table(run)
     frames = (problem.goal.frame for problem in problems)
-    return [
-        Proven(frame.letters(table.path(frame.labels(problem.tiles))))
+    ways = (
+        frame.letters(table.path(frame.labels(problem.tiles)))
         for frame, problem in zip(frames, problems, strict=True)
-    ]
+    )
+    return [Proven(Path(letters), len(letters)) for letters in ways]
 
 
 def prepares(problem: Problem, tables: str) -> list[Need]:

@@ -226,7 +226,7 @@ class Run:
             cause = f"the time limit of {self.time_limit:g} s was reached"
         elif reason == "node limit":
             cause = f"the limit of {self.node_limit:,} nodes was reached"
-        unit = self.problem.metric.name + " by weight" * bool(self.problem.pieces.weights)
+        unit = f"{self.problem.metric.unit}s" + " by weight" * bool(self.problem.pieces.weights)
         known = f"a solution needs at least {self.lower_bound} {unit}"
         if self.best is not None:
             known += f", and the best found has {self.cost}"

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from slidepuzzle._engines import exact
 from slidepuzzle._engines.beams import engine as beams
 from slidepuzzle._engines.beams import numpy_engine, rooms
+from slidepuzzle._engines.blocks import breadth
+from slidepuzzle._engines.blocks import engine as blocks
 from slidepuzzle._engines.construction import engine as construction
 from slidepuzzle._engines.engine import Engine, Offer
 from slidepuzzle._engines.general import engine as general
@@ -40,9 +42,11 @@ def _boards(metrics: tuple[Metric, ...], offers: Mapping[int, Offer]) -> Callabl
 def _others(
     offer: Offer, fits: Callable[[Problem], bool] = lambda problem: True
 ) -> Callable[[Problem], Offer]:
-    """Accept other rules than the textbook's."""
+    """Accept tiles under other rules than the textbook's."""
     return lambda problem: (
-        offer if not problem.is_textbook and problem.metric in _EITHER and fits(problem) else Offer.NOTHING
+        offer
+        if not (problem.is_textbook or problem.has_blocks) and problem.metric in _EITHER and fits(problem)
+        else Offer.NOTHING
     )
 
 
@@ -109,6 +113,7 @@ ENGINES: tuple[Engine, ...] = (
         rooms.prepares,
     ),
     Engine("search by levels", _others(Offer.ANYTIME_PROOF), general.search, general.needs, general.prepares),
+    Engine("search of blocks", blocks.accepts, blocks.search, blocks.needs, run_many=breadth.search_many),
     Engine("widening beams in NumPy", _ANYTIME, numpy_engine.improve, construction.needs),
     Engine("narrow beam in NumPy", _GOOD, numpy_engine.search_briefly, construction.needs),
     Engine("construction", _FIRST, construction.construct_solution, construction.needs),

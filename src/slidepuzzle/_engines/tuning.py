@@ -32,5 +32,9 @@ class Tuning(NamedTuple):
     work_to_give_up: float = 4e7
     proof_memory: int = 4 << 30
 
+    # Blocks
+    word_nodes: int = 1 << 20
+    """What breadth first may keep, in 50 MB."""
+
 
 STANDARD = Tuning()

@@ -108,7 +108,7 @@ def bounded(value: object, name: str) -> list[object]:
 
 
 def too_large(name: str) -> InvalidBoardError:
-    return InvalidBoardError(f"{name} is too large: a Puzzle has at most {MAX_CELLS} cells")
+    return InvalidBoardError(f"{name} is too large: a Puzzle or Blocks has at most {MAX_CELLS} cells")
 
 
 def blank_first(label: str) -> tuple[bool, bool, int, str]:

@@ -14,6 +14,8 @@ from slidepuzzle._model.cells import MAX_SIDE
 from slidepuzzle._model.paths import Path
 from slidepuzzle._runtime.options import Array, as_choice
 
+_ANY_WIDTH = 2 * MAX_SIDE  # that the rows fit in
+
 
 class Metric(NamedTuple):
     name: str
@@ -43,19 +45,39 @@ class Metric(NamedTuple):
 
 def _same_push(path: Path) -> Array:
     """A tile that follows the last one, in line, is pushed along with it."""
+    joins = _same_letter(path)
+    if path.targets:
+        sources, targets = path.cells(_ANY_WIDTH)
+        joins &= targets[1:] == sources[:-1]
+    return joins
+
+
+def _same_piece(path: Path) -> Array:
+    """What leaves the cell that the last piece has entered is that piece."""
+    sources, targets = path.cells(_ANY_WIDTH)
+    joins: Array = sources[1:] == targets[:-1]
+    return joins
+
+
+def _same_run(path: Path) -> Array:
+    return _same_letter(path) & _same_piece(path)
+
+
+def _same_letter(path: Path) -> Array:
     letters = np.frombuffer(path.letters.encode(), np.uint8)
     joins: Array = letters[1:] == letters[:-1]
-    if path.targets:
-        sources, targets = path.cells(2 * MAX_SIDE)  # any width that the rows fit in
-        joins &= targets[1:] == sources[:-1]
     return joins
 
 
 MOVES = Metric("moves", "move", None)
 SLIDES = Metric("slides", "slide", _same_push, pushes_lines=True)
-METRICS = {metric.name: metric for metric in (MOVES, SLIDES)}
-MetricName: TypeAlias = Literal["moves", "slides"]
+PIECES = Metric("pieces", "piece move", _same_piece)
+BLOCK_SLIDES = Metric("slides", "slide", _same_run)
+"""What slides are among blocks, which push nothing."""
+METRICS = {metric.name: metric for metric in (MOVES, SLIDES, PIECES)}
+MetricName: TypeAlias = Literal["moves", "slides", "pieces"]
 
 
-def as_metric(name: object) -> Metric:
-    return METRICS[as_choice("metric", name, METRICS)]
+def as_metric(name: object) -> Metric | None:
+    """None stands for a problem's own."""
+    return None if name is None else METRICS[as_choice("metric", name, METRICS)]

@@ -12,10 +12,11 @@ from slidepuzzle._model.cells import Cell
 from slidepuzzle._runtime.options import Array
 
 Step: TypeAlias = tuple[Any, Cell, Cell]
-"""A tile's label, the cell that it leaves, and the cell that it enters."""
+"""A tile's label, the cell that it leaves, and the cell that it enters. A block goes by its first cell."""
 
 OFFSET_OF = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 LETTER_OF = {offset: letter for letter, offset in OFFSET_OF.items()}
+WAY_OF = {"U": "up", "D": "down", "L": "left", "R": "right"}
 OPPOSITE = str.maketrans("UDLR", "DURL")
 
 
@@ -23,7 +24,7 @@ class Path(NamedTuple):
     letters: str = ""
     """The direction in which each tile travels."""
     targets: tuple[Cell, ...] = ()
-    """The cell that each enters. Empty where there is one blank, as the letters then say it all."""
+    """The cell that each enters. Empty for tiles with one blank, as the letters then say it all."""
 
     def cells(self, columns: int, blank: int = 0) -> tuple[Array, Array]:
         """The flat cell that each tile leaves, and enters. ``blank`` serves if there are no targets."""

@@ -1,4 +1,4 @@
-"""The one ``Problem``: what a ``Board`` or a ``Puzzle`` holds, and what every layer works on."""
+"""The one ``Problem``: what a ``Board``, a ``Puzzle`` or ``Blocks`` holds, and what every layer works on."""
 
 from __future__ import annotations
 
@@ -11,15 +11,15 @@ import numpy as np
 from slidepuzzle._model.cells import MAX_SIDE, MIN_SIDE, Cell, Shape
 from slidepuzzle._model.goals import Goal, shared_goal
 from slidepuzzle._model.labels import ANY, BLANK, WALL, Rows, blank_first
-from slidepuzzle._model.metrics import MOVES, Metric
-from slidepuzzle._model.paths import OFFSET_OF, Path, Step, letter_of
+from slidepuzzle._model.metrics import BLOCK_SLIDES, MOVES, PIECES, SLIDES, Metric
+from slidepuzzle._model.paths import OFFSET_OF, WAY_OF, Path, Step, letter_of
+from slidepuzzle._model.polyominoes import Polyomino
 from slidepuzzle._model.tiles import frozen
 from slidepuzzle._runtime.options import Array
 from slidepuzzle.errors import IllegalMoveError
 
 WALL_NUMBER, ANY_NUMBER = -1, -2
 _EDGE_OF_BLANK = {"U": "bottom", "D": "top", "L": "right", "R": "left"}
-_WAY = {"U": "up", "D": "down", "L": "left", "R": "right"}
 
 
 class Pieces(NamedTuple):
@@ -29,6 +29,9 @@ class Pieces(NamedTuple):
     """The labels that cost more than 1 to move."""
     is_textbook: bool
     """Whether there is one blank, each other number once, no weight, and a goal of the same tiles."""
+    blocks: Mapping[int, Polyomino] | None = None
+    """The shape of each number, if the cells of a number are one rigid block."""
+    are_cars: bool = False
 
 
 NUMBERED = Pieces(range(MAX_SIDE**2), {}, True)
@@ -55,7 +58,9 @@ class Problem:
         return cls(frozen(tiles.reshape(goal.shape)), goal)
 
     @classmethod
-    def of_labels(cls, rows: Rows, goal: Rows, weights: Mapping[str, int]) -> Problem:
+    def of_labels(
+        cls, rows: Rows, goal: Rows, weights: Mapping[str, int], blocks: Mapping[str, Polyomino] | None = None
+    ) -> Problem:
         held, wanted = ([label for row in each for label in row] for each in (rows, goal))
         labels = (*sorted({*held, *wanted} - {WALL, ANY}, key=blank_first), ANY, WALL)
         number = {label: index for index, label in enumerate(labels)} | {WALL: WALL_NUMBER, ANY: ANY_NUMBER}
@@ -64,6 +69,10 @@ class Problem:
             frozen(np.array([number[label] for label in each], np.int32).reshape(shape))
             for each in (held, wanted)
         )
+        if blocks is not None:
+            shapes = {number[label]: blocks[label] for label in labels[1:-2]}
+            are_cars = any(len(each.letters) < len(OFFSET_OF) for each in shapes.values())
+            return cls(tiles, shared_goal(target), Pieces(labels, {}, False, shapes, are_cars), PIECES)
         is_plain = len(set(held) - {WALL}) == len(held) and set(held) == set(wanted)
         pieces = Pieces(labels, weights, is_plain and not weights and min(shape) >= MIN_SIDE)
         return cls(tiles, shared_goal(target), pieces)
@@ -72,8 +81,25 @@ class Problem:
         """The same problem, from another arrangement."""
         return Problem(frozen(np.asarray(numbers).reshape(self.shape)), self.goal, self.pieces, self.metric)
 
-    def counting(self, metric: Metric) -> Problem:
-        return self if metric is self.metric else Problem(self.tiles, self.goal, self.pieces, metric)
+    def with_blocks_at(self, firsts: Mapping[int, int]) -> Problem:
+        """The same blocks at these flat first cells. Those of a kind take their labels in reading order."""
+        numbers, blocks = np.minimum(self.tiles, 0).ravel().tolist(), self.pieces.blocks or {}
+        for kind in self.kinds():
+            strides = blocks[kind[0]].strides(self.shape[1])
+            for number, first in zip(kind, sorted(firsts[number] for number in kind), strict=True):
+                for stride in strides:
+                    numbers[first + stride] = number
+        return self.at(numbers)
+
+    def counting(self, metric: Metric | None) -> Problem:
+        """In another metric, unless that is None. With one blank, a tile's piece moves are its moves."""
+        if metric is SLIDES and self.has_blocks:
+            metric = BLOCK_SLIDES
+        elif metric is PIECES and not self.needs_shifts:
+            metric = MOVES
+        if metric is None or metric is self.metric:
+            return self
+        return Problem(self.tiles, self.goal, self.pieces, metric)
 
     def inverse(self) -> Problem:
         """From the goal, which has no wildcard, to here."""
@@ -92,6 +118,20 @@ class Problem:
     def is_numbered(self) -> bool:
         """Whether it is a ``Board``'s."""
         return type(self.pieces.labels) is range
+
+    @property
+    def has_blocks(self) -> bool:
+        return self.pieces.blocks is not None
+
+    @property
+    def noun(self) -> str:
+        """What messages call a piece."""
+        return "car" if self.pieces.are_cars else "block" if self.has_blocks else "tile"
+
+    @property
+    def needs_shifts(self) -> bool:
+        """Whether a direction alone does not say what moves. Its paths then have targets."""
+        return not self.is_textbook and (self.has_blocks or len(self.blanks) > 1)
 
     @property
     def counts_moves(self) -> bool:
@@ -127,6 +167,14 @@ class Problem:
             return (divmod(int(self.tiles.argmin()), self.shape[1]),)
         return tuple(divmod(cell, self.shape[1]) for cell in np.flatnonzero(self.tiles == 0).tolist())
 
+    def kinds(self) -> list[list[int]]:
+        """The numbers of blocks that are interchangeable: those of one shape that the goal does not name."""
+        found: dict[object, list[int]] = {}
+        named = set(self.goal.tiles.ravel().tolist())
+        for number, block in (self.pieces.blocks or {}).items():
+            found.setdefault(number if number in named else block, []).append(number)
+        return list(found.values())
+
     def is_solved(self) -> bool:
         if self.is_textbook:
             return self.tiles.tobytes() == self.goal.tiles.tobytes()
@@ -137,8 +185,17 @@ class Problem:
         return int(np.count_nonzero((self.tiles != self.goal.tiles) & (self.goal.tiles != ANY_NUMBER)))
 
     def legal_steps(self) -> list[Step]:
-        """Every tile that is beside a blank, with its way there."""
+        """Every tile that is beside a blank, with its way there; or every step that a block can take."""
         rows, columns = self.shape
+        if self.pieces.blocks is not None:
+            numbers = self.tiles.ravel().tolist()
+            return [
+                (self.pieces.labels[number], first, (first[0] + down, first[1] + right))
+                for number, block in self.pieces.blocks.items()
+                for first in [divmod(numbers.index(number), columns)]
+                for letter, (down, right) in OFFSET_OF.items()
+                if letter in block.letters and not block.obstacle(numbers, self.shape, first, letter)
+            ]
         return [
             (self.pieces.labels[number], (row - down, column - right), (row, column))
             for row, column in self.blanks
@@ -148,10 +205,13 @@ class Problem:
         ]
 
     def replay(self, path: Path, cells: list[int] | None = None) -> Iterator[Step]:
-        """Make the moves on ``cells``, a flat list of this problem's numbers, and yield each."""
+        """Make the moves on ``cells``, a flat list of this problem's numbers, and yield each.
+
+        Those of blocks must be known to be legal.
+        """
         cells = self.tiles.ravel().tolist() if cells is None else cells
         (rows, columns), labels, targets = self.shape, self.pieces.labels, path.targets
-        target = self.blanks[0]
+        target, blocks = self.blanks[0], self.pieces.blocks
         for index, letter in enumerate(path.letters):
             row, column = target = targets[index] if targets else target
             down, right = OFFSET_OF[letter]
@@ -162,11 +222,14 @@ class Problem:
                     path,
                     index,
                     f"the blank is at the {_EDGE_OF_BLANK[letter]} edge, "
-                    f"so no tile can travel {_WAY[letter]} into it",
+                    f"so no tile can travel {WAY_OF[letter]} into it",
                 )
             if (number := cells[cell]) <= 0:
                 raise _illegal(path, index, f"there is no tile at {source}")
-            cells[blank], cells[cell] = number, 0
+            if blocks:
+                blocks[number].move(cells, columns, cell, blank)
+            else:
+                cells[blank], cells[cell] = number, 0
             yield labels[number], source, target
             target = source
 
@@ -179,12 +242,12 @@ class Problem:
     def path(self, steps: Iterable[Step]) -> Path:
         """The path of steps that are known to be legal."""
         ways = [step[1:] for step in steps]
-        targets = tuple(target for _, target in ways) if len(self.blanks) > 1 else ()
+        targets = tuple(target for _, target in ways) if self.needs_shifts else ()
         return Path("".join(letter_of(*way) for way in ways), targets)
 
     def cost(self, path: Path) -> int:
         """That of a path that is known to be legal."""
-        labels, weights, _ = self.pieces
+        labels, weights = self.pieces[:2]
         if not weights:
             return self.metric.price(path)
         held, moved = [weights.get(labels[number], 1) for number in self.tiles.flat], []
@@ -196,7 +259,7 @@ class Problem:
 
     def tile_weights(self) -> list[int]:
         """That of each tile on the board."""
-        labels, weights, _ = self.pieces
+        labels, weights = self.pieces[:2]
         return [weights.get(labels[number], 1) for number in self.tiles[self.tiles > 0].tolist()]
 
     def price(self, steps: Sequence[Step]) -> int:
@@ -211,9 +274,17 @@ class Problem:
         return f"{cost:,} {'point' if self.pieces.weights else self.metric.unit}{'s' * (cost != 1)}"
 
     def _key(self) -> tuple[object, ...]:
-        labels, weights, _ = self.pieces
+        labels, weights, _, _, are_cars = self.pieces
         arrays = self.tiles.tobytes(), self.goal.tiles.tobytes()
-        return self.shape, *arrays, labels, frozenset(weights.items()), self.metric.name
+        return (
+            self.shape,
+            *arrays,
+            labels,
+            frozenset(weights.items()),
+            self.has_blocks,
+            are_cars,
+            self.metric.name,
+        )
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Problem) else NotImplemented

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from slidepuzzle._model.labels import as_label
-from slidepuzzle._model.paths import OFFSET_OF, Path
+from slidepuzzle._model.paths import LETTER_OF, OFFSET_OF, WAY_OF, Path
 from slidepuzzle._model.position import LETTERS, Position
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import brief, is_integer
-from slidepuzzle.errors import IllegalMoveError, InvalidBoardError
+from slidepuzzle.errors import IllegalMoveError
 
 Named: TypeAlias = tuple[Any, str] | tuple[Any, Any, Any]
 """A tile and a letter, of which one may be missing; or a tile, its cell and the next."""
@@ -50,17 +49,19 @@ def attempt(problem: Problem, moves: str | Sequence[Named], *, pushes_lines: boo
 
 
 def find_push(position: Position, tile: Any, letter: str = "", pushes_lines: bool = True) -> range:
+    problem = position.start
     if tile is None:
-        if len(position.blanks) > 1:
-            raise IllegalMoveError("with several blanks a direction is no move; give solution.shifts")
+        if problem.needs_shifts:
+            where = "among blocks" if problem.has_blocks else "with several blanks"
+            raise IllegalMoveError(f"{where} a direction is no move; give solution.shifts")
         (row, column), (down, right) = divmod(min(position.blanks), position.columns), OFFSET_OF[letter]
         return _step(position, None, (row - down, column - right), (row, column))
-    if not (cells := position.cells_of(_number(position.start, tile))):
-        known = f"; tiles run from 1 to {len(position.tiles) - 1}" * position.start.is_numbered
-        raise IllegalMoveError(f"there is no tile {brief(tile)}{known}")
-    pushes = position.pushes(cells[0])
-    for cell in cells[1:]:
-        pushes += position.pushes(cell)
+    if not (number := position.number_of(tile)):
+        known = f"; tiles run from 1 to {len(position.tiles) - 1}" * problem.is_numbered
+        raise IllegalMoveError(f"there is no {problem.noun} {brief(tile)}{known}")
+    if problem.has_blocks:
+        return _step_of_block(position, number, letter)
+    pushes = position.pushes_of(number)
     if len(pushes) == 1 == len(pushes[0]) and not letter:
         return pushes[0]
     if not (pushes_lines or (pushes := [push for push in pushes if len(push) == 1])):
@@ -75,15 +76,23 @@ def find_push(position: Position, tile: Any, letter: str = "", pushes_lines: boo
     return pushes[0]
 
 
-def _number(problem: Problem, tile: Any) -> int:
-    """0 for what is no tile."""
-    if problem.is_numbered and type(tile) is int:
-        return tile
-    try:
-        label = as_label(tile, "a tile")
-        return int(label) if problem.is_numbered else problem.pieces.labels.index(label)
-    except (InvalidBoardError, ValueError):
-        return 0
+def _step_of_block(position: Position, number: int, letter: str) -> range:
+    problem = position.start
+    steps = [step for step in position.pushes_of(number) if letter in ("", LETTERS[step[0] & 3])]
+    if len(steps) == 1:
+        return steps[0]
+    assert problem.pieces.blocks is not None
+    block, labels = problem.pieces.blocks[number], problem.pieces.labels
+    name = f"{problem.noun} {brief(labels[number])}"
+    if not letter:
+        raise IllegalMoveError(f"{name} {'can go several ways; give one' if steps else 'cannot move'}")
+    first = divmod(position.tiles.index(number), position.columns)
+    if letter not in block.letters:
+        cause = "it keeps to its lane"
+    else:
+        other = position.number_at(block.obstacle(position.tiles, problem.shape, first, letter) or first)
+        cause = f"{brief(labels[other]) if other > 0 else 'a wall or the edge'} is in the way"
+    raise IllegalMoveError(f"{name} cannot go {WAY_OF[letter]}: {cause}")
 
 
 def _step(position: Position, tile: Any, source: Any, target: Any) -> range:
@@ -94,19 +103,17 @@ def _step(position: Position, tile: Any, source: Any, target: Any) -> range:
         is_shift = False
     if not is_shift:
         raise IllegalMoveError(f"a Shift is (tile, source, target), not {brief((tile, source, target))}")
-    (rows, columns), labels = position.start.shape, position.start.pieces.labels
     source, target = (int(row), int(column)), (int(to_row), int(to_column))
-    moved, entered = (
-        position.tiles[r * columns + c] if 0 <= r < rows and 0 <= c < columns else -1
-        for r, c in (source, target)
-    )
+    problem, moved = position.start, position.number_at(source)
     if moved <= 0:
-        raise IllegalMoveError(f"there is no tile at {source}")
-    if tile is not None and moved != _number(position.start, tile):
-        raise IllegalMoveError(f"{source} holds {brief(labels[moved])}, not {brief(tile)}")
-    if entered:
+        raise IllegalMoveError(f"there is no {problem.noun} at {source}")
+    if tile is not None and moved != position.number_of(tile):
+        raise IllegalMoveError(f"{source} holds {brief(problem.pieces.labels[moved])}, not {brief(tile)}")
+    if position.number_at(target) and not problem.has_blocks:
         raise IllegalMoveError(f"there is no blank at {target}")
-    if (offset := (to_row - row, to_column - column)) not in OFFSET_OF.values():
+    if not (letter := LETTER_OF.get((to_row - row, to_column - column))):
         raise IllegalMoveError(f"{source} is not beside {target}")
-    code = int(4 * (to_row * columns + to_column)) + list(OFFSET_OF.values()).index(offset)
+    if problem.has_blocks:
+        return _step_of_block(position, moved, letter)
+    code = 4 * (target[0] * position.columns + target[1]) + LETTERS.index(letter)
     return range(code, code + 1)

@@ -17,20 +17,20 @@ MAX_WEIGHT = 1000
 
 
 def puzzle_problem(tiles: object, goal: object = None, weights: Mapping[Any, int] | None = None) -> Problem:
-    rows = _checked_tiles(as_rows(tiles, "the puzzle"))
+    rows = checked_tiles(as_rows(tiles, "the puzzle"))
     if goal is None or goal_name(goal):
         wanted = _in_order(rows, goal_name(goal) or "standard")
     else:
-        wanted = _checked_goal(as_rows(goal, "the goal"), rows)
+        wanted = checked_goal(as_rows(goal, "the goal"), rows)
     return Problem.of_labels(rows, wanted, _checked_weights({} if weights is None else weights, rows))
 
 
-def _cells(rows: Rows) -> Iterator[tuple[Cell, str]]:
+def each_cell(rows: Rows) -> Iterator[tuple[Cell, str]]:
     return (((row, column), label) for row, labels in enumerate(rows) for column, label in enumerate(labels))
 
 
 def _in_order(tiles: Rows, name: str) -> Rows:
-    cells, (rows, columns) = dict(_cells(tiles)), (len(tiles), len(tiles[0]))
+    cells, (rows, columns) = dict(each_cell(tiles)), (len(tiles), len(tiles[0]))
     order = [cell for cell, label in cells.items() if label != WALL]
     if name == "snail" and min(rows, columns) > 1:
         numbers = as_goal(name, (rows, columns)).tiles
@@ -41,8 +41,8 @@ def _in_order(tiles: Rows, name: str) -> Rows:
     return tuple(tuple(cells[row, column] for column in range(columns)) for row in range(rows))
 
 
-def _checked_tiles(tiles: Rows) -> Rows:
-    labels = {label: cell for cell, label in _cells(tiles)}
+def checked_tiles(tiles: Rows) -> Rows:
+    labels = {label: cell for cell, label in each_cell(tiles)}
     if ANY in labels:
         raise InvalidBoardError(f'{place(*labels[ANY])} of the puzzle is "{ANY}", which only a goal may hold')
     if BLANK not in labels:
@@ -50,13 +50,13 @@ def _checked_tiles(tiles: Rows) -> Rows:
     return tiles
 
 
-def _checked_goal(goal: Rows, tiles: Rows) -> Rows:
+def checked_goal(goal: Rows, tiles: Rows) -> Rows:
     """A wildcard over a wall becomes that wall. Other tiles than the puzzle's are for a solver to refuse."""
     theirs, ours = (f"{len(rows)}x{len(rows[0])}" for rows in (goal, tiles))
     if theirs != ours:
         names = f"; the named goals are {', '.join(GOAL_NAMES)}" * (len(goal) == 1 < len(tiles))
         raise InvalidBoardError(f"the goal is {theirs}, but the puzzle is {ours}{names}")
-    for (cell, wanted), (_, label) in zip(_cells(goal), _cells(tiles), strict=True):
+    for (cell, wanted), (_, label) in zip(each_cell(goal), each_cell(tiles), strict=True):
         if (wanted == WALL) != (label == WALL) and wanted != ANY:
             has, lacks = ("goal", "puzzle") if wanted == WALL else ("puzzle", "goal")
             raise InvalidBoardError(f"{place(*cell)} is a wall in the {has}, but not in the {lacks}")
@@ -69,7 +69,7 @@ def _checked_goal(goal: Rows, tiles: Rows) -> Rows:
 def _checked_weights(weights: Mapping[Any, int], tiles: Rows) -> dict[str, int]:
     if not isinstance(weights, Mapping):
         raise InvalidOptionError(f"weights must map labels to whole numbers, not {brief(weights)}")
-    stock = Counter(label for _, label in _cells(tiles))
+    stock = Counter(label for _, label in each_cell(tiles))
     found: dict[str, int] = {}
     for key, value in weights.items():
         try:

@@ -38,7 +38,12 @@ _SOLVABLE = Verdict(True, "every tile can reach its place")
 
 @functools.lru_cache(maxsize=1024)
 def verdict(problem: Problem) -> Verdict:
-    """Exact, but for some puzzles that have wildcards, several blanks and corridors all at once."""
+    """Exact, but for some puzzles that have wildcards, several blanks and corridors all at once.
+
+    Of blocks it says nothing, unless each is one cell.
+    """
+    if _has_large_blocks(problem):
+        return Verdict(None, "no rule decides for blocks")
     if problem.is_numbered:
         return Verdict(
             parity.can_reach(problem.tiles, problem.goal), parity.explain(problem.tiles, problem.goal)
@@ -61,13 +66,19 @@ def verdict(problem: Problem) -> Verdict:
 
 def require_possible(problem: Problem) -> None:
     """Raise if a rule shows that the goal is out of reach."""
-    if problem.is_textbook and parity.can_reach(problem.tiles, problem.goal):
+    if parity.can_reach(problem.tiles, problem.goal) if problem.is_textbook else _has_large_blocks(problem):
         return
     solvable, reason, _ = verdict(problem)
     if solvable is False:
-        raise UnsolvableError(
-            reason if problem.is_numbered else f"the puzzle cannot reach its goal: {reason}"
-        )
+        raise UnsolvableError(reason) if problem.is_numbered else unsolvable(reason)
+
+
+def unsolvable(reason: str = "no arrangement that it can reach is the goal") -> UnsolvableError:
+    return UnsolvableError(f"the puzzle cannot reach its goal: {reason}")
+
+
+def _has_large_blocks(problem: Problem) -> bool:
+    return any(len(block.offsets) > 1 for block in (problem.pieces.blocks or {}).values())
 
 
 class _Shortage(NamedTuple):

@@ -9,11 +9,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar, cast
 
+import numpy as np
+
 from slidepuzzle._runtime.checks import Check, no_check
-from slidepuzzle._runtime.options import as_number
+from slidepuzzle._runtime.options import Array, as_number
 from slidepuzzle._runtime.threads import POLL_SECONDS
 
 T = TypeVar("T")
+_MOST_ROWS = 1 << 30
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -62,6 +65,17 @@ def free_memory() -> int:
 
     memory, own = psutil.virtual_memory(), psutil.Process().memory_info().rss
     return _within_container(memory.available + own) - int(own)
+
+
+def reserve(size: int, words: int) -> Array:
+    """As many rows of words as fit in ``size`` bytes, or as the system promises. Only use takes memory."""
+    count = min(size // (8 * words), _MOST_ROWS)
+    while count > 2:
+        try:
+            return np.empty((count, words), np.int64)
+        except MemoryError:
+            count //= 2
+    return np.empty((2, words), np.int64)
 
 
 def _within_container(size: int) -> int:

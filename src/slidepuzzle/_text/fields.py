@@ -43,7 +43,7 @@ class Fields:
         self.open = [at for at, name in enumerate(self.names) if name != answer]
         """The fields that may say something of the problem."""
         self.groups = _numbered(self.names)
-        quiet = {"goal": None, "weights": None, "note": Rules().note, "is_solved": False}
+        quiet = {"goal": None, "weights": None, "note": Rules().note, "is_solved": False, "pieces": "tiles"}
         self._judge = Maker(rules._replace(kind="any", **quiet))  # type: ignore[arg-type]
 
     def named(self, column: str) -> Place:

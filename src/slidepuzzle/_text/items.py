@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._text.cells import Row
+
+PieceKind: TypeAlias = Literal["tiles", "blocks", "cars"]
 
 
 class Rules(NamedTuple):
@@ -26,6 +28,8 @@ class Rules(NamedTuple):
     encoding: str | None = None
     is_solved: bool = False
     """For shuffling: a puzzle without a goal is its own."""
+    pieces: PieceKind = "tiles"
+    """Any other is only for the kind ``"puzzles"``."""
     note: Callable[[int | None, str], object] = lambda line, message: None
     """Is told of what was skipped or assumed, and on which line."""
 
@@ -87,6 +91,8 @@ class Record(NamedTuple):
     weights: Any = None
     is_puzzle: bool = False
     """Whether the text calls it one."""
+    pieces: PieceKind = "tiles"
+    """What the text says that they are."""
 
 
 class Entry(NamedTuple):

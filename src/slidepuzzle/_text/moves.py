@@ -39,18 +39,18 @@ _ARROWS = {
     for arrow in arrows
 }
 _TYPED_ARROWS, _ONLY_TYPED_ARROWS = str.maketrans("^vV<>", "UDDLR"), re.compile(r"[\^vV<>\s,]*+")
-_FILLER = {"move", "moves", "slide", "push", "then", "and", "the", "to", "finally", "solution", "answer"}
+FILLER = {"move", "moves", "slide", "push", "then", "and", "the", "to", "finally", "solution", "answer"}
 _BLANKS = ("blank", "empty", "space", "gap", "Blank", "Empty")
 _WHOSE = dict.fromkeys(_BLANKS, "blank") | {"tile": "tile", "tiles": "tile"}
 _CLAUSE_ENDS = {"\n", ",", ";", ".", "->", "=>"}
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"(?P<count>(?:[x*\u00d7] ?[0-9]++|[0-9]++ times)(?!\w))"
     r"|(?P<end>```\w*+|[-=]>|[\n,;|.:\[\](){}\"'`*\u2022\u2018\u2019\u201c\u201d]|-(?![0-9])|(?<=\w)-)"
     r"|(?P<step>(?:(?:step|move) ?#?)?(?P<number>[0-9]{1,9}+)[.:)](?![0-9])(?=[ \t*]*+[^\s\])]))"
     r"|(?P<word>[^\W_]++)|[\s\ufe0f\ufeff]++|(?P<other>.)",
     re.IGNORECASE | re.DOTALL,
 )
-_LETTERS = re.compile(r"(?:[UDLR][0-9]*+)++", re.IGNORECASE)
+RUNS = re.compile(r"(?:[UDLR][0-9]*+)++", re.IGNORECASE)
 _RUN = re.compile(r"([UDLR])([0-9]*+)", re.IGNORECASE)
 _MARKED = re.compile(
     r"<answer>((?:[^<]++|<(?!/?answer>))*+)</answer>|\\boxed\{((?:[^{}]++|\{[^{}]*+\})*+)\}", re.IGNORECASE
@@ -98,14 +98,14 @@ def letters_of(said: Said, of_blank: bool) -> str:
 def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
     """``labels`` are a puzzle's. One such as R is a direction, unless the text has other labels too."""
     if len(text) > MAX_MOVES:
-        raise _too_many()
+        raise too_many()
     if _PLAIN.fullmatch(text):
         yield Said(None, text.upper(), 0)
         return
     if not labels and _PLAIN_WORDS.fullmatch(text):  # a short cut for the commonest answer
         yield Said(None, text.lower().translate(_TO_INITIALS), 0)
         return
-    text = _marked_part(text)
+    text = marked_part(text)
     if text.count("'") % 2:
         raise IllegalMoveError("a lone ' may turn a move round; write the direction itself")
     total, kinds = 0, set()
@@ -119,7 +119,7 @@ def read_moves(text: str, labels: Collection[str] = ()) -> Iterator[Said]:
                 f"character {said.at + 1} is {text[said.at]!r}: bare tiles and directions are mixed"
             )
         if (total := total + (len(said.letters) or 1)) > MAX_MOVES:
-            raise _too_many()
+            raise too_many()
         yield said
 
 
@@ -144,7 +144,7 @@ def read_shifts(text: str) -> list[Any]:
     return shifts if at in (0, len(text)) else []
 
 
-def _marked_part(text: str) -> str:
+def marked_part(text: str) -> str:
     """What ``<answer>`` tags or a ``\\boxed`` hold, at its place in the text; or else all of it."""
     marked = [found.span(found.lastindex or 0) for found in _MARKED.finditer(text)]
     if len({text[start:end].strip() for start, end in marked}) > 1:
@@ -156,30 +156,28 @@ def _marked_part(text: str) -> str:
 
 def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
     words = set(re.findall(r"[^\W_]+", text)) if labels else set()
-    has_labels = any(word in labels and not word.isdigit() and not _LETTERS.fullmatch(word) for word in words)
+    has_labels = any(word in labels and not word.isdigit() and not RUNS.fullmatch(word) for word in words)
     has_words = any(word.lower() in _WORDS for word in words)
     held: Said | None = None  # the move that is being read
     of, steps = None, 0  # once the words say whose the directions are, that holds until they say otherwise
-    for token in _TOKEN.finditer(text):
+    for token in TOKEN.finditer(text):
         kind, word, new = token.lastgroup, token[0], None
-        is_label = word in labels and (
-            not _LETTERS.fullmatch(word) or (has_labels and not (has_words and held))
-        )
+        is_label = word in labels and (not RUNS.fullmatch(word) or (has_labels and not (has_words and held)))
         if kind == "step":
             if (number := int(token["number"])) != steps + 1 and (number or steps):
-                raise _stray(token, f"it is no number of a step, as that is {steps + 1}")
+                raise stray(token, f"it is no number of a step, as that is {steps + 1}")
             steps = number
         elif kind == "count" and held and held.tile is None:
-            count = _count(re.sub("[^0-9]", "", word), token)
+            count = as_repeats(re.sub("[^0-9]", "", word), token)
             held = held._replace(letters=held.letters + held.letters[-1] * (count - 1))
         elif is_label or (word.isascii() and word.isdigit()):
             if held and held.tile is None:
                 yield held
-                raise _stray(token, "a count goes right after its letter, and a tile before its direction")
+                raise stray(token, "a count goes right after its letter, and a tile before its direction")
             new = Said(word, "", token.start(), of and "tile")
-        elif letters := _WORDS.get(word.lower()) or _ARROWS.get(word) or _runs(token):
+        elif letters := direction_in(token):
             if steps and word[-1].isdigit() and text.startswith((".", ")"), token.end()):
-                raise _stray(token, "its number may be a count or a step; put a space before each step")
+                raise stray(token, "its number may be a count or a step; put a space before each step")
             if held and not held.letters and len(letters) == 1:
                 held = held._replace(letters=letters)
             else:
@@ -187,11 +185,11 @@ def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
         elif word.lower() in _WHOSE:
             is_aside = (held and held.tile) or text.endswith(_BLANKS, 0, token.start() - 1)  # "blank tile"
             of = of if is_aside else _WHOSE[word.lower()]
-        elif kind in ("word", "other", "count") and word.lower() not in _FILLER:
+        elif kind in ("word", "other", "count") and word.lower() not in FILLER:
             yield from filter(None, [held])  # a review counts the moves before the fault
             if word.isupper() and (good := _PLAIN.match(word)) and good[0]:
                 yield Said(None, good[0], token.start(), of)
-            raise _stray(
+            raise stray(
                 token, "moves are U, D, L and R, each with an optional count, or words, arrows or tiles"
             )
         if held and (new or kind == "step" or (kind == "end" and word in _CLAUSE_ENDS)):
@@ -202,8 +200,8 @@ def _clauses(text: str, labels: Collection[str]) -> Iterator[Said]:
         yield held
 
 
-def _stray(token: re.Match[str], why: str) -> IllegalMoveError:
-    word, good = token[0], _LETTERS.match(token[0])
+def stray(token: re.Match[str], why: str) -> IllegalMoveError:
+    word, good = token[0], RUNS.match(token[0])
     at = min(good.end(), len(word) - 1) if good and not word.islower() else 0
     within = f", in {brief(word)}" * (len(word) > 1)
     return IllegalMoveError(f"character {token.start() + at + 1} is {word[at]!r}{within}; {why}")
@@ -218,19 +216,24 @@ def _without_joining_arrows(text: str) -> str:
     return text.replace("→", ",") if is_joining and _ARROWS.keys().isdisjoint(text.replace("→", "")) else text
 
 
-def _runs(token: re.Match[str]) -> str:
-    """The letters of a word such as ``R2U``, if it is one."""
-    if not _LETTERS.fullmatch(token[0]):
+def direction_in(token: re.Match[str]) -> str:
+    """The letters of a word or an arrow; empty for any other token."""
+    return _WORDS.get(token[0].lower()) or _ARROWS.get(token[0]) or runs_in(token)
+
+
+def runs_in(token: re.Match[str], start: int = 0) -> str:
+    """The letters of a word such as ``R2U``, if it is one from ``start`` on."""
+    if not RUNS.fullmatch(token[0], start):
         return ""
     letters = bytearray()
-    for run in _RUN.finditer(token.string, *token.span()):
-        letters += run[1].upper().encode() * _count(run[2] or "1", run)
+    for run in _RUN.finditer(token.string, token.start() + start, token.end()):
+        letters += run[1].upper().encode() * as_repeats(run[2] or "1", run)
         if len(letters) > MAX_MOVES:
-            raise _too_many()
+            raise too_many()
     return letters.decode()
 
 
-def _count(digits: str, token: re.Match[str]) -> int:
+def as_repeats(digits: str, token: re.Match[str]) -> int:
     if len(digits) > 3 or not 0 < int(digits) < MAX_SIDE:
         raise IllegalMoveError(
             f"{brief(token[0])} at character {token.start() + 1}: a count runs from 1 to {MAX_SIDE - 1}"
@@ -238,5 +241,5 @@ def _count(digits: str, token: re.Match[str]) -> int:
     return int(digits)
 
 
-def _too_many() -> IllegalMoveError:
+def too_many() -> IllegalMoveError:
     return IllegalMoveError(f"more than {MAX_MOVES:,} moves, which is the limit")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-NOUN = r"(?:state|board|grid|puzzle|position|tiles|layout|arrangement|config(?:uration)?)s?"
+NOUN = r"(?:state|board|grid|puzzle|position|tiles|blocks|layout|arrangement|config(?:uration)?)s?"
 SURELY_GOAL = r"goals?|targets?"
 GOAL = rf"{SURELY_GOAL}|final|end(?:ing)?|desired|solved|finish(?:ed)?|dest(?:ination)?|objective|wanted"
 START = r"start(?:ing)?|init(?:ial)?|scrambled?"

@@ -1,4 +1,4 @@
-"""Make a board or a puzzle of a record.
+"""Make a board, a puzzle or blocks of a record. It is blocks only if the options or the text say so.
 
 Whatever reads as a board is a board. Anything else is a puzzle if it has mostly letters, a wall, a ``?``,
 weights or a goal with the same tiles; but among numbers, a repeat needs a goal that has one too.
@@ -14,13 +14,14 @@ from typing import Any
 
 import numpy as np
 
+from slidepuzzle._model.block_rules import blocks_problem, could_be_blocks
 from slidepuzzle._model.cells import MAX_SIDE, Shape
 from slidepuzzle._model.goals import Goal, as_goal, goal_follows, goal_name
 from slidepuzzle._model.labels import ANY, BLANK, WALL
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.rules import puzzle_problem
 from slidepuzzle._runtime.options import Array, brief
-from slidepuzzle._text import labels
+from slidepuzzle._text import labels, rush_hour
 from slidepuzzle._text.cells import read_row, with_mark
 from slidepuzzle._text.items import Entry, Fault, Grid, Record, Rules
 from slidepuzzle._text.layouts import Layout, RowError, name_of, read_flat, read_grid
@@ -44,7 +45,7 @@ class Maker:
             raise InvalidBoardError(f"in the goal, {self.goal.message}")
         self._goals: dict[Shape, Goal] = {}
         self._numbering: tuple[int, ...] = ()  # what stood before the last flat board
-        self._has_said_blank = False
+        self._has_said_blank = self._has_said_blocks = False
 
     def entry(self, record: Record) -> Entry:
         try:
@@ -60,6 +61,8 @@ class Maker:
             raise RowError(tiles.line, tiles.message)
         if isinstance(goal, Fault):
             raise RowError(goal.line, f"in the goal, {goal.message}")
+        if (pieces := {rules.pieces, record.pieces}) != {"tiles"}:
+            return self._blocks(tiles.written, goal, weights, "cars" in pieces)
         is_one_row = record.is_puzzle and len(tiles.written) == 1 and isinstance(tiles.written[0], list)
         if rules.kind == "puzzles" or not tiles.rows or is_one_row:
             return self._puzzle(tiles.written, goal, weights, record.is_puzzle, None)
@@ -122,10 +125,9 @@ class Maker:
         rules = self.rules
         if as_board and (rules.blank is not None or not rows):
             raise as_board
-        if isinstance(goal, Grid) or (goal is None and rules.is_solved):
-            wanted = labels.split_labels(goal.written if goal else rows, "the goal")
-        else:
-            wanted = np.asarray(goal).tolist() if hasattr(goal, "__array__") else goal
+        wanted = (
+            labels.split_labels(rows, "the goal") if goal is None and rules.is_solved else _goal_rows(goal)
+        )
         tiles, target = _cells(rows), _cells(wanted) if goal is not None else []
         is_sure = is_declared or rules.kind == "puzzles"
         is_marked = labels.has_letters(tiles) or WALL in tiles
@@ -147,16 +149,34 @@ class Maker:
             cells, name = (tiles, "puzzle") if _repeats(tiles) else (target, "goal")
             twice = next(cell for cell in cells if cell not in (WALL, ANY) and cells.count(cell) > 1)
             raise InvalidBoardError(f"{twice!r} appears more than once in the {name}; {_HINT}")
-        if rules.shape not in (None, puzzle.shape):
-            raise InvalidBoardError(f"the puzzle is {name_of(puzzle.shape)}, which is not the shape given")
+        if not (is_sure or weights or self._has_said_blocks) and could_be_blocks(self._allowed(puzzle)):
+            self._has_said_blocks = True
+            rules.note(
+                None, "equal labels are taken for identical tiles; if they are rigid, give blocks=True"
+            )
         return self._allowed(puzzle)
 
+    def _blocks(self, rows: Any, goal: Any, weights: Any, cars: bool) -> Problem:
+        if self.rules.kind == "boards":
+            raise InvalidBoardError("these are blocks, and no plain board; use Blocks or read_puzzles")
+        if weights:
+            raise InvalidBoardError("blocks take no weights")
+        return self._allowed(blocks_problem(labels.split_labels(rows), _goal_rows(goal), cars))
+
     def _allowed(self, puzzle: Problem) -> Problem:
+        if self.rules.shape not in (None, puzzle.shape):
+            raise InvalidBoardError(f"the puzzle is {name_of(puzzle.shape)}, which is not the shape given")
         if self.rules.kind == "boards":
             raise InvalidBoardError(
                 "walls, letters, twins, wildcards or weights make it no plain board; use read_puzzles"
             )
         return puzzle
+
+
+def _goal_rows(goal: Any) -> Any:
+    if isinstance(goal, Grid):
+        return labels.split_labels(goal.written, "the goal")
+    return np.asarray(goal).tolist() if hasattr(goal, "__array__") else goal
 
 
 def _goal_tiles(goal: Grid, shape: Shape) -> Array:
@@ -197,7 +217,10 @@ def record_of(value: Any, rules: Rules, line: int = 1) -> Record:
         return Record(line, Grid(line, numbers, value))
     text = checked(str(value))
     is_letters = _LETTERS.fullmatch(text) and "/" in text and labels.has_letters(text.replace("/", ""))
-    if (rules.kind == "puzzles" or (is_letters and BLANK in text)) and (bare := labels.bare_rows(text)):
+    if rules.pieces == "cars" and BLANK not in text:
+        text = rush_hour.with_marks(text)
+    is_labels = rules.kind == "puzzles" or (is_letters and BLANK in text)
+    if is_labels and not rush_hour.is_line(text) and (bare := labels.bare_rows(text)):
         return Record(line, Grid(line, (), bare))
     own = rules._replace(goal=None, note=lambda _, message: rules.note(line, message))
     found = list(itertools.islice(records_of(scan(text, own, line), own), 2))

@@ -44,9 +44,18 @@ class _Faultless(Iterator[Entry]):
         return Entry(next(self._lines), next(self.problems))
 
 
-def rules_of(*, shape: ShapeLike | None = None, blank: object = None, **options: Any) -> Rules:
+def rules_of(
+    *,
+    shape: ShapeLike | None = None,
+    blank: object = None,
+    blocks: bool = False,
+    cars: bool = False,
+    **options: Any,
+) -> Rules:
     """Check a call's options."""
     rules = Rules(shape=None if shape is None else as_shape(shape), blank=as_blank(blank), **options)
+    if blocks or cars:
+        rules = rules._replace(kind="puzzles", pieces="cars" if cars else "blocks")
     for name in ("column", "goal_column"):
         if not isinstance(value := getattr(rules, name), str | None):
             raise InvalidOptionError(f"{name} is a name in the header, not {brief(value)}")

@@ -11,9 +11,9 @@ from slidepuzzle._model.cells import as_shape
 from slidepuzzle._model.goals import goal_follows
 from slidepuzzle._model.labels import BLANK, MAX_CELLS, WALL
 from slidepuzzle._runtime.options import brief
-from slidepuzzle._text import blocks, labels, names
-from slidepuzzle._text.blocks import Item
+from slidepuzzle._text import grouping, labels, names
 from slidepuzzle._text.cells import Row
+from slidepuzzle._text.grouping import Item
 from slidepuzzle._text.items import Fault, Gap, Grid, Label, Record, Rules, Size, Title
 from slidepuzzle._text.scanner import Comment
 from slidepuzzle.errors import InvalidBoardError
@@ -31,7 +31,7 @@ _WALL_OR_COMMENT = (
 
 def records_of(items: Iterable[Item], rules: Rules, first_line: int = 1) -> Iterator[Record]:
     """A text that has lines before it goes on from an earlier one, so it has no title of its own."""
-    gathered = blocks.gather(_find_puzzles(items, rules), rules.shape)
+    gathered = grouping.gather(_find_puzzles(items, rules), rules.shape)
     return _pair_up(_grids(gathered, rules, first_line - 1), rules)
 
 
@@ -81,7 +81,9 @@ def _puzzle_in(lines: list[Row | Title], rules: Rules) -> list[Item] | None:
         is_meant = bool(numbers) or is_grid
     elif is_grid and WALL in cells and not has_blank:
         is_meant = bool(numbers) or len(rows) > 1
-    elif numbers and all(blocks.is_board(each, rules.shape) for each in blocks.split(numbers, rules.shape)):
+    elif numbers and all(
+        grouping.is_board(each, rules.shape) for each in grouping.split(numbers, rules.shape)
+    ):
         hidden = "".join(text.partition(WALL)[2] for text in texts).strip("# \t,;|")
         is_doubtful = (
             WALL in cells
@@ -176,7 +178,7 @@ def _split(block: list[Row], rules: Rules) -> list[Item | None]:
     """Rows with a gap between them are one grid only as a board, whose numbers vouch for that."""
     return [
         Grid(rows[0].line, rows, None if len(rows) == 1 or _is_unbroken(rows) else ())
-        for rows in blocks.split(block, rules.shape)
+        for rows in grouping.split(block, rules.shape)
     ]
 
 

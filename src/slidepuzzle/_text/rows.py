@@ -25,6 +25,7 @@ _SCALAR = re.compile(r"-?[0-9]{0,3}(?:[.,][0-9]*)?|true|false|yes|no|none|nan|n/
 _UNREAD = dict.fromkeys(("walls", "obstacles"), 'write them as "#" among the tiles') | {
     "blank": 'give blank="..."'
 }
+_TRUTHS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0", ""), False)
 _ROWS, _COLUMNS = ("rows", "n_rows", "height", "h"), ("columns", "cols", "n_cols", "width", "w")
 _SIDES = (*_ROWS, *_COLUMNS, "shape", "size", "dims", "dimensions")
 
@@ -39,6 +40,8 @@ class RowReader:
         self._weights = [at for at in indexes if names.is_weights(fields.header[at])]
         self._sides = [at for at in indexes if fields.names[at] in _SIDES]
         self._rules = [at for at in indexes if fields.names[at] in _UNREAD]
+        self._cars = [at for at in indexes if fields.names[at] == "cars"]
+        self._has_blocks = fields.names[place[0]] == "blocks" and bool(self._goals)
         self._outlines = Outlines()
         self._sure = {each for each in self._goals if names.is_goal(fields.name_of(each), surely=True)}
         self._sure |= {each for each in self._goals if len(each) > 1 or rules.goal_column is not None}
@@ -63,7 +66,7 @@ class RowReader:
             raise _lost_zero(text.strip())  # it would pass for a 3x3 board
         goals, weights = self._rules_of(row, text) if self._goals or self._weights else ({}, {})
         context = repr([row[at] for at in self._sides]) if self._sides else ""
-        is_simple = len(goals) < 2 and not (weights or self._rules)
+        is_simple = len(goals) < 2 and not (weights or self._rules or self._has_blocks)
         wanted = str(*goals.values()) if is_simple and maker.goal is None else ""
         if is_simple and (tiles := self._outlines.tiles(text, context)) is not None:
             shape = tiles.shape[0], tiles.shape[1]
@@ -101,6 +104,10 @@ class RowReader:
         record = record._replace(
             weights=next(iter(weights.values()), record.weights), is_puzzle=self._declares
         )
+        if self._has_blocks and record.pieces == "tiles":
+            self.used.update(self._cars)
+            are_cars = any(_is_true(row[at], header[at]) for at in self._cars)
+            record = record._replace(pieces="cars" if are_cars else "blocks")
         try:
             problem = self._maker.problem(record)
         except InvalidBoardError:
@@ -146,6 +153,12 @@ class RowReader:
 def _are_weights(value: Any, name: str) -> bool:
     text = str(value or "").strip()
     return "=" in text or "{" in text or (not _SCALAR.fullmatch(text) and names.is_weights(name, surely=True))
+
+
+def _is_true(value: Any, name: str) -> bool:
+    if (text := str(value or "").strip().lower()) not in _TRUTHS:
+        raise InvalidBoardError(f"{brief(name)} must be true or false, not {brief(value)}")
+    return _TRUTHS[text]
 
 
 def _agrees(value: Any, name: str, problem: Problem, rules: Rules) -> bool:

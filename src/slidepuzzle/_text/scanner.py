@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from slidepuzzle._model.cells import as_shape
 from slidepuzzle._model.goals import goal_name
 from slidepuzzle._model.labels import ANY, BLANK, WALL
-from slidepuzzle._text import blocks, labels, names
-from slidepuzzle._text.blocks import Item
+from slidepuzzle._text import grouping, labels, names, rush_hour
 from slidepuzzle._text.brackets import Nest, undecorated
 from slidepuzzle._text.cells import Row, read_row, read_rows, split_rows, with_mark
+from slidepuzzle._text.grouping import Item
 from slidepuzzle._text.items import Fault, Gap, Grid, Label, Record, Rules, Size, Title
 from slidepuzzle._text.source import MAX_LINE_LENGTH, iter_lines
 from slidepuzzle._text.vertical import join_vertical
@@ -45,7 +45,8 @@ _ROLE = re.compile(
     re.IGNORECASE,
 )
 _WEIGHTS = re.compile(r"\s*+(?:tile[ _-]?)?(?:weights|costs)\s*+[:=](.*)", re.IGNORECASE)
-_PAIR = re.compile(r"([^\s,/]++(?:/[^\s,/]++)++)[\s,]++([^\s,/]++(?:/[^\s,/]++)++)")
+_COSTS = r"(?:(?:-?[0-9]{1,9}+[\s,;]++){1,3}+(?=\S*[A-Z]))?"  # published ones, before a puzzle of letters
+_PAIR = re.compile(_COSTS + r"([^\s,/]++(?:/[^\s,/]++)++)[\s,]++([^\s,/]++(?:/[^\s,/]++)++)")
 _SPACED_NUMBERS = re.compile(r" *+[0-9_]{1,5}+(?: ++[0-9_]++){2}[0-9_ /]*+")
 _JOINT = re.compile(r"[+|\u250c-\u254b\u2552-\u256c]")
 _NEST_START = re.compile(
@@ -69,6 +70,8 @@ def scan(text: str, rules: Rules, first_line: int = 1) -> Iterator[Item]:
     lines = (each if each.isascii() else each.translate(_TYPOGRAPHY) for each in iter_lines(text))
     if isinstance(mark := rules.blank, str):
         lines = (with_mark(line, mark) for line in lines)
+    if rules.pieces == "cars" and BLANK not in text:
+        lines = (rush_hour.with_marks(line) for line in lines)
     nest: Nest | None = None
     was_frame, blank = False, rules.blank if isinstance(rules.blank, int) else None
     for line, whole in enumerate(lines if rules.kind == "puzzles" else join_vertical(lines), first_line):
@@ -137,6 +140,8 @@ def _split_label(line: int, text: str) -> tuple[Label | None, str]:
 def _scan_line(line: int, whole: str, blank: int | None) -> Item | Nest:
     if numbered := _LABEL.match(whole):
         whole = whole[numbered.end() :]
+    if cars := rush_hour.read_line(line, whole):
+        return cars
     if "/" in whole and (puzzle := _puzzle_on_a_line(line, whole.strip(), blank)):
         return puzzle
     text = _without_comment(whole)
@@ -228,6 +233,6 @@ def _contents(nest: Nest, rules: Rules) -> Iterator[Grid | Row]:
         yield nest.loose[0]
         return
     for group in filter(None, [*nest.groups, nest.loose]):
-        boards = [group] if rules.kind == "puzzles" else blocks.split(group, rules.shape)
+        boards = [group] if rules.kind == "puzzles" else grouping.split(group, rules.shape)
         for rows in boards:
             yield Grid(nest.line if len(boards) == 1 >= len(nest.groups) else rows[0].line, rows)

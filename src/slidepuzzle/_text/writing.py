@@ -40,6 +40,8 @@ def fields_of(problem: Problem, key: str | None = None) -> dict[str, Any]:
     if problem.is_numbered:
         return {key or "board": problem.tiles.tolist(), "goal": problem.goal.name or stored_goal(problem)}
     tiles, weights = list(map(list, problem.rows)), dict(problem.pieces.weights)
+    if problem.has_blocks:
+        return {key or "blocks": tiles, "goal": stored_goal(problem), "cars": problem.pieces.are_cars}
     return {key or "puzzle": tiles, "goal": stored_goal(problem), "weights": weights}
 
 

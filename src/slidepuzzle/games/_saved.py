@@ -7,16 +7,32 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from slidepuzzle._face import Face
+from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import brief
 from slidepuzzle._runtime.versioned import Fields, JsonFormat
+from slidepuzzle._text.writing import fields_of
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace, Puzzle
 
 RECORD = "slidepuzzle.record"
 """Users may have ``hints`` or ``undos`` among their extra keys, so ours stand under a name of their own."""
+_CARS = "slidepuzzle.cars"
 _KEYS_OF_2 = ("start_plan", "metric", "weights")
-OWN_KEYS = {"format", "version", "start", "goal", "history", "redo", "plan", "detour", *_KEYS_OF_2, RECORD}
+OWN_KEYS = {
+    "format",
+    "version",
+    "start",
+    "goal",
+    "history",
+    "redo",
+    "plan",
+    "detour",
+    *_KEYS_OF_2,
+    RECORD,
+    _CARS,
+}
 
 
 def _migration(version: int, new_keys: Collection[str], added: Fields) -> Callable[[Fields], Fields]:
@@ -37,14 +53,20 @@ SAVED_GAME = JsonFormat(
     max_values=5_000_000,
     migrations=(
         _migration(1, _KEYS_OF_2, {"start_plan": None}),
-        _migration(2, [RECORD], {RECORD: {"hints": 0, "undos": 0, "par_proven": False}}),
+        _migration(2, [RECORD, _CARS], {RECORD: {"hints": 0, "undos": 0, "par_proven": False}}),
     ),
 )
 
 
-def read_start(fields: Fields) -> Board | Puzzle:
-    """Only a puzzle has weights, though they may be empty."""
+def start_fields(start: Problem) -> Fields:
+    return {_CARS if key == "cars" else key: value for key, value in fields_of(start, "start").items()}
+
+
+def read_start(fields: Fields) -> AnyFace:
+    """Only a puzzle has weights, though they may be empty. Only blocks say whether they are cars."""
     tiles, goal = SAVED_GAME.field(fields, "start", list), SAVED_GAME.field(fields, "goal", str | list)
+    if _CARS in fields:
+        return Blocks(tiles, goal=goal, cars=SAVED_GAME.field(fields, _CARS, bool))
     if "weights" in fields:
         return Puzzle(tiles, goal=goal, weights=SAVED_GAME.field(fields, "weights", dict))
     return Board(tiles, goal=goal)

@@ -6,12 +6,13 @@ import numpy as np
 
 from slidepuzzle._model.cells import ShapeLike, as_shape
 from slidepuzzle._model.goals import GoalLike
-from slidepuzzle._model.metrics import MOVES, MetricName
+from slidepuzzle._model.metrics import MOVES, MetricName, as_metric
 from slidepuzzle._runtime.options import RngLike, as_count, as_rng
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.progress import Stats
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace, Puzzle
 from slidepuzzle.search.scrambling.levels import levels
 from slidepuzzle.search.scrambling.scramble import scramble_with_solution
 from slidepuzzle.search.solution import Solution
@@ -21,10 +22,14 @@ _MOST_SHUFFLES = 100
 
 
 def shuffled(
-    shape: ShapeLike | Puzzle, distance: int | None, goal: GoalLike, rng: RngLike, metric: MetricName
-) -> tuple[Board | Puzzle, Solution | None]:
+    shape: ShapeLike | Puzzle | Blocks,
+    distance: int | None,
+    goal: GoalLike,
+    rng: RngLike,
+    metric: MetricName | None,
+) -> tuple[AnyFace, Solution | None]:
     """A random start that is solvable and not solved, and its plan if it has a distance."""
-    if isinstance(shape, Puzzle):
+    if isinstance(shape, Puzzle | Blocks):
         if goal is not None:
             raise InvalidOptionError("a puzzle is shuffled with its own goal; leave out goal")
         if distance is None:
@@ -33,10 +38,18 @@ def shuffled(
         return level.board, level
     if distance is not None:
         board, moves = scramble_with_solution(shape, as_count("distance", distance), goal, rng)
-        is_moves = metric == MOVES.name
+        is_moves = board._problem.counting(as_metric(metric)).metric is MOVES
         plans = [] if moves and is_moves else [solve(board, metric=metric)]
         if moves:
-            plans.append(Solution(board, moves, len(moves) * is_moves, Stats(0, 0, 0.0), metric))
+            plans.append(
+                Solution(
+                    board,
+                    moves,
+                    len(moves) * is_moves,
+                    Stats(0, 0, 0.0),
+                    "moves" if is_moves or metric is None else metric,
+                )
+            )
         return board, min(plans, key=lambda plan: plan.cost)
     generator = as_rng(rng)
     while (board := Board.random(shape, goal=goal, rng=generator)).is_solved():
@@ -44,7 +57,7 @@ def shuffled(
     return board, None
 
 
-def _unsolved(puzzle: Puzzle, generator: np.random.Generator) -> Puzzle:
+def _unsolved(puzzle: Puzzle | Blocks, generator: np.random.Generator) -> Puzzle | Blocks:
     for _ in range(_MOST_SHUFFLES):
         if not (start := puzzle.shuffled(rng=generator)).is_solved():
             return start

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 
 from slidepuzzle._face import Face
 from slidepuzzle._model.cells import Cell
-from slidepuzzle._model.labels import as_label
 from slidepuzzle._model.metrics import SLIDES, Metric
 from slidepuzzle._model.paths import OFFSET_OF, Path
 from slidepuzzle._model.position import LETTERS, Position
 from slidepuzzle._runtime.options import brief, is_integer
 from slidepuzzle._runtime.versioned import Fields
-from slidepuzzle.errors import IllegalMoveError, InvalidBoardError
+from slidepuzzle.errors import IllegalMoveError
 from slidepuzzle.games._game import is_direction
 from slidepuzzle.games._saved import SAVED_GAME
 from slidepuzzle.grid import _as_cell
@@ -35,12 +34,11 @@ class Push(NamedTuple):
 class Tiles(Position):
     """A method that looks for a push returns None if there is none, and raises if there are several."""
 
-    def __init__(self, start: Face[Any], metric: Metric) -> None:
+    def __init__(self, start: Face[Any], metric: Metric | None) -> None:
         super().__init__(start._problem.counting(metric))
         self.first = self._face = start
         self._shown = self.start
         self._by_number = self.start.is_numbered
-        self._numbers = {} if self._by_number else {t: n for n, t in enumerate(self.start.pieces.labels)}
         self.move_forms = (
             "a tile's number, a (row, column) or a direction"
             if self._by_number
@@ -77,49 +75,40 @@ class Tiles(Position):
     def push_tile(self, tile: Any) -> Push | None:
         if isinstance(tile, Shift):
             return self._push_shift(tile)
-        number, pushes = self._number(tile), []
-        for cell in self.cells_of(number):
-            pushes += self.pushes(cell)
+        pushes = self.pushes_of(number := self.number_of(tile))
         if self._by_number:  # one cell and one blank
             return Push(number, pushes[0]) if pushes else None
         return self._only(pushes, lambda: brief(self.start.pieces.labels[number]))
 
     def _push_shift(self, shift: Shift) -> Push | None:
-        for push in self._pushes_at(_as_cell(shift.source)):
-            number, target = self.tiles[self.source(push[-1])], divmod(push[-1] >> 2, self.columns)
-            if target == shift.target and number == self._number(shift.tile):
+        """Any cell of a block may stand for it."""
+        source = _as_cell(shift.source)
+        for push in self.pushes_at(source):
+            down, right = OFFSET_OF[LETTERS[push[0] & 3]]
+            target = source[0] + down, source[1] + right
+            if target == shift.target and self.number_at(source) == self.number_of(shift.tile):
                 return Push(self.name(push[-1]), push)
         return None
 
     def push_cell(self, cell: Cell) -> Push | None:
-        return self._only(self._pushes_at(cell), cell.__str__)
+        return self._only(self.pushes_at(cell), cell.__str__)
 
     def push_direction(self, direction: Move) -> Push | None:
-        down, right = direction.offset
-        beside = (divmod(blank, self.columns) for blank in sorted(self.blanks))
-        pushes = (push for row, column in beside for push in self._pushes_at((row - down, column - right)))
+        if self.start.has_blocks:
+            pushes = self.all_pushes()
+        else:
+            down, right = direction.offset
+            beside = (divmod(blank, self.columns) for blank in sorted(self.blanks))
+            pushes = [push for row, column in beside for push in self.pushes_at((row - down, column - right))]
         return self._only(
             [push for push in pushes if LETTERS[push[0] & 3] == direction], direction.name.lower
         )
 
     def next_tile(self, codes: Sequence[int], *, slide: bool) -> Any:
         """The tile that makes the first move, or with ``slide`` all the first moves that are one push."""
-        if not slide:
+        if not slide or self.start.has_blocks:
             return self.name(codes[0])
         return self.name(codes[[*SLIDES.starts(self.path(codes)).tolist(), len(codes)][1] - 1])
-
-    def _number(self, tile: Any) -> int:
-        """0 for what is no tile."""
-        if self._by_number:
-            return int(tile) if is_integer(tile) else 0
-        try:
-            return self._numbers.get(tile) or self._numbers.get(as_label(tile, "a tile"), 0)
-        except (InvalidBoardError, TypeError):
-            return 0
-
-    def _pushes_at(self, cell: Cell) -> list[range]:
-        (row, column), (rows, columns) = cell, self.start.shape
-        return self.pushes(row * columns + column) if 0 <= row < rows and 0 <= column < columns else []
 
     def _only(self, pushes: list[range], name: Callable[[], str]) -> Push | None:
         if len(pushes) > 1:
@@ -160,7 +149,7 @@ class Tiles(Position):
         if len(moves) > most:
             raise too_long
         if not (
-            self._by_number or all(isinstance(move, Shift) and self._number(move.tile) for move in moves)
+            self._by_number or all(isinstance(move, Shift) and self.number_of(move.tile) for move in moves)
         ):
             raise SAVED_GAME.damaged(f"each move of {name!r} must be [label, row, column, direction]")
         return moves

@@ -1,4 +1,4 @@
-"""The sliding-tile game, on a board of any shape or on a puzzle."""
+"""The sliding-tile game, on a board of any shape, on a puzzle or on blocks."""
 
 from __future__ import annotations
 
@@ -7,23 +7,32 @@ import typing
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeAlias, cast, overload
 
+from slidepuzzle._drawing.text import picture_of
 from slidepuzzle._model import paths
 from slidepuzzle._model.cells import Cell, ShapeLike
 from slidepuzzle._model.goals import GoalLike
 from slidepuzzle._model.metrics import MOVES, MetricName, as_metric
 from slidepuzzle._runtime.options import PathLike, RngLike, as_count, as_number, is_integer
 from slidepuzzle._runtime.versioned import Fields
-from slidepuzzle._text.writing import fields_of
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board, BoardLike, as_face
 from slidepuzzle.errors import FileFormatError, IllegalMoveError, InvalidOptionError, PuzzleError
 from slidepuzzle.games import _starts
 from slidepuzzle.games._game import Game, as_direction, is_direction, warn_of_wrong_kind
 from slidepuzzle.games._plan import Effort, Plan
-from slidepuzzle.games._saved import OWN_KEYS, RECORD, SAVED_GAME, check_extra, longest_plan, read_start
+from slidepuzzle.games._saved import (
+    OWN_KEYS,
+    RECORD,
+    SAVED_GAME,
+    check_extra,
+    longest_plan,
+    read_start,
+    start_fields,
+)
 from slidepuzzle.games._tiles import Push, Tiles
 from slidepuzzle.grid import _as_cell
 from slidepuzzle.moves import Move, Moves, MovesLike, Shift
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace, Puzzle
 from slidepuzzle.search.background import solve_in_background
 from slidepuzzle.search.review import Review, review
 from slidepuzzle.search.solution import Solution
@@ -33,7 +42,8 @@ __all__ = ["Fifteen"]
 if TYPE_CHECKING:  # defaults make a bare ``Fifteen`` a game on a board; ``typing`` has them from Python 3.13
     from typing_extensions import TypeVar
 
-    State = TypeVar("State", bound=Board | Puzzle, default=Board)
+    State = TypeVar("State", bound=Board | Puzzle | Blocks, default=Board)
+    WithLabels = TypeVar("WithLabels", Puzzle, Blocks)
     Tile = TypeVar("Tile", default=int)
     Path = TypeVar("Path", bound=Sequence[Any], default=Moves)
 else:
@@ -45,15 +55,15 @@ AnyFifteen: TypeAlias = "Fifteen[Any, Any, Any]"
 
 
 class Fifteen(Game[Push], Generic[State, Tile, Path]):
-    """A game in progress: a board or a puzzle, its history, and a plan for hints.
+    """A game in progress: a board, a puzzle or blocks, its history, and a plan for hints.
 
-    Where a game on a board gives a tile's number, one on a puzzle gives a :class:`~slidepuzzle.Shift`, and
-    for :class:`~slidepuzzle.Moves` a tuple of shifts.
+    Where a game on a board gives a tile's number, the others give a :class:`~slidepuzzle.Shift`, and
+    for :class:`~slidepuzzle.Moves` a tuple of shifts. A block moves by one cell at a time.
 
-    :param board: a :class:`~slidepuzzle.Board`, its text or rows, or a :class:`~slidepuzzle.Puzzle`. It need
-        not be solvable.
+    :param board: a :class:`~slidepuzzle.Board`, its text or rows, a :class:`~slidepuzzle.Puzzle` or
+        :class:`~slidepuzzle.Blocks`. It need not be solvable.
     :param plan: a solution of the board, or its moves. Hints follow it, and its cost is the :attr:`par`.
-    :param metric: ``"slides"`` makes hints, :attr:`par` and :attr:`cost` count a line of tiles as one.
+    :param metric: what hints, :attr:`par` and :attr:`cost` count, as in :func:`~slidepuzzle.solve`.
 
     >>> game = Fifteen([[1, 2, 3], [4, 5, 6], [0, 7, 8]])
     >>> game.move(2), game.move(8), game.move_count, game.won
@@ -64,11 +74,11 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
     @overload
     def __init__(
-        self: Fifteen[Puzzle, Shift, Shifts],
-        board: Puzzle,
+        self: Fifteen[WithLabels, Shift, Shifts],
+        board: WithLabels,
         *,
         plan: Solution | Iterable[Shift] | MovesLike | None = None,
-        metric: MetricName = "moves",
+        metric: MetricName | None = None,
     ) -> None: ...
 
     @overload
@@ -77,10 +87,10 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         board: BoardLike,
         *,
         plan: Solution | MovesLike | None = None,
-        metric: MetricName = "moves",
+        metric: MetricName | None = None,
     ) -> None: ...
 
-    def __init__(self, board: Any, *, plan: Any = None, metric: MetricName = "moves") -> None:
+    def __init__(self, board: Any, *, plan: Any = None, metric: MetricName | None = None) -> None:
         super().__init__()
         self._tiles = Tiles(as_face(board), as_metric(metric))
         self._move_count = 0
@@ -113,8 +123,13 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
     @overload
     @classmethod
     def shuffled(
-        cls, shape: Puzzle, *, distance: int | None = None, rng: RngLike = None, metric: MetricName = "moves"
-    ) -> OnPuzzle: ...
+        cls,
+        shape: WithLabels,
+        *,
+        distance: int | None = None,
+        rng: RngLike = None,
+        metric: MetricName | None = None,
+    ) -> Fifteen[WithLabels, Shift, Shifts]: ...
 
     @overload
     @classmethod
@@ -125,25 +140,25 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         distance: int | None = None,
         goal: GoalLike = None,
         rng: RngLike = None,
-        metric: MetricName = "moves",
+        metric: MetricName | None = None,
     ) -> Self: ...
 
     @classmethod
     def shuffled(
         cls,
-        shape: ShapeLike | Puzzle = 4,
+        shape: ShapeLike | Puzzle | Blocks = 4,
         *,
         distance: int | None = None,
         goal: GoalLike = None,
         rng: RngLike = None,
-        metric: MetricName = "moves",
+        metric: MetricName | None = None,
     ) -> AnyFifteen:
         """A game from a random board that is solvable and not yet solved.
 
-        :param shape: a side, (rows, columns), or a puzzle whose tiles are to be shuffled.
+        :param shape: a side, (rows, columns), or a puzzle or blocks whose pieces are to be shuffled.
         :param distance: a level of difficulty: exactly this many moves, by :func:`slidepuzzle.scramble`.
             The game then has a shortest solution as its plan, and in moves the distance as its :attr:`par`.
-            For a puzzle it is the cost in the metric, by :func:`slidepuzzle.levels`.
+            For the others it is the cost in the metric, by :func:`slidepuzzle.levels`.
         :param rng: a seed or a generator. ``datetime.date.today()`` gives a daily puzzle.
         """
         as_metric(metric)
@@ -154,10 +169,10 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         return game
 
     @classmethod
-    def _from_start(cls, start: Board | Puzzle, metric: MetricName = "moves") -> Self:
+    def _from_start(cls, start: AnyFace, metric: MetricName | None = None) -> Self:
         """A subclass may take nothing but a board, so only a metric that is not the default is passed."""
         make: Callable[..., Self] = cls
-        return make(start) if metric == MOVES.name else make(start, metric=metric)
+        return make(start) if metric in (None, start._problem.metric.name) else make(start, metric=metric)
 
     @classmethod
     def descending(cls, shape: ShapeLike = 4) -> Self:
@@ -181,7 +196,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
     @property
     def metric(self) -> MetricName:
-        """What hints, :attr:`par` and :attr:`cost` count: ``"moves"`` or ``"slides"``."""
+        """What hints, :attr:`par` and :attr:`cost` count: ``"moves"``, ``"slides"`` or ``"pieces"``."""
         return cast(MetricName, self._tiles.start.metric.name)
 
     @property
@@ -256,7 +271,10 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         return self._tiles.is_solved()
 
     def legal_moves(self) -> tuple[Tile, ...]:
-        """The tiles that :meth:`move` accepts: those in line with a blank, in reading order."""
+        """The tiles that :meth:`move` accepts: those in line with a blank, in reading order.
+
+        Among blocks, it is each step that one can take.
+        """
         return tuple(self._tiles.name(push[-1]) for push in self._tiles.all_pushes())
 
     def move(self, tile: int | Move | str | Cell | Shift) -> bool:
@@ -365,7 +383,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
     @classmethod
     def load(cls, path: PathLike) -> AnyFifteen:
-        """Read a file that :meth:`save` wrote. It may hold a game on a board or on a puzzle."""
+        """Read a file that :meth:`save` wrote. It may hold a game on a board, a puzzle or blocks."""
         return SAVED_GAME.load(path, cls._from_fields)
 
     def _fields(self) -> Fields:
@@ -373,7 +391,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         check_extra(self._extra)
         tiles, plan, start_plan = self._tiles, self._plan.moves, self._start_plan
         return {
-            **fields_of(tiles.start, "start"),
+            **start_fields(tiles.start),
             **({} if tiles.start.metric is MOVES else {"metric": self.metric}),
             "history": [tiles.stored(push.tile) for push in self._done],
             "redo": [tiles.stored(push.tile) for push in reversed(self._undone)],
@@ -433,7 +451,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         return self.from_json, (self.to_json(),)  # a copy shares no list and no running solver
 
     def __str__(self) -> str:
-        return str(self.board)
+        return picture_of(self._tiles.problem)
 
     def __repr__(self) -> str:
         rows, columns = self.start.shape
@@ -451,7 +469,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
         )
 
 
-def _solving_path(board: Board | Puzzle, moves: Sequence[Any]) -> paths.Path:
+def _solving_path(board: AnyFace, moves: Sequence[Any]) -> paths.Path:
     with contextlib.suppress(IllegalMoveError):
         if board._problem.after(path := board._path(moves)).is_solved():
             return path

@@ -135,7 +135,7 @@ class Job(Generic[Solved]):
 def solve_in_background(
     board: Given | BoardLike,
     *,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     optimal: bool | None = None,
     time_limit: float | None = None,
     node_limit: int | None = None,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from slidepuzzle._engines import schedule
 from slidepuzzle._engines.engine import Engine, Offer
@@ -36,7 +36,7 @@ class Options(NamedTuple):
     time_limit: float | None = None
     node_limit: int | None = None
     threads: int | None = None
-    metric: MetricName = "moves"
+    metric: MetricName | None = None
     keep_errors: bool = False
     """Whether a board's error is its outcome, rather than the end of the batch."""
 
@@ -114,9 +114,7 @@ def _chunks(boards: Sequence[Face[Any]], size: int, options: Options) -> Iterato
         engine, offer = next(
             schedule.accepting(alike[0]._problem.counting(as_metric(options.metric))), (None, 0)
         )
-        if not (
-            engine and engine.run_many and (engine.is_lookup or (is_free and offer >= Offer.QUICK_PROOF))
-        ):
+        if not (engine and engine.run_many and (engine.is_lookup or (is_free and offer != Offer.SLOW_PROOF))):
             engine = None
         count = 1 if engine is None else _LOOKUPS_A_CHUNK if engine.is_lookup else max(size, 1)
         for start in range(0, len(alike), count):
@@ -126,7 +124,7 @@ def _chunks(boards: Sequence[Face[Any]], size: int, options: Options) -> Iterato
 
 def _geometry_of(board: Face[Any]) -> object:
     problem = board._problem
-    return problem.pieces.is_textbook and problem.goal.frame.geometry
+    return problem.goal.frame.geometry if problem.pieces.is_textbook else problem.has_blocks
 
 
 def _solve_together(
@@ -142,18 +140,19 @@ def _solve_together(
     found = chunk.engine.run_many(run, problems)
     each = run.stats().seconds / (run.generated + len(problems))
     run.check()
-    least = Stats(0, 0, each)
+    least, metric = Stats(0, 0, each), cast(MetricName, run.problem.metric.name)
     return [
         None
         if proven is None
         else Solution(
             board,
-            Moves._of(proven.letters),
-            len(proven.letters),
+            Moves._of(proven.path.letters),
+            proven.cost,
             Stats(proven.expanded, proven.generated, each * (proven.generated + 1))
             if proven.generated
             else least,
-            options.metric,
+            metric,
+            proven.path.targets,
         )
         for board, proven in zip(chunk.boards, found, strict=True)
     ]

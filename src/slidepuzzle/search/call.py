@@ -17,7 +17,7 @@ class Call:
     """Round its search, it is a context manager that wipes the bar and gives a limit's error its ``best``."""
 
     def __init__(
-        self, given: object, metric: str = "moves", *, textbook_only: bool = False, **options: Any
+        self, given: object, metric: str | None = None, *, textbook_only: bool = False, **options: Any
     ) -> None:
         """``options`` are those of ``Run``."""
         self.face: Face[Any] = as_face(given)

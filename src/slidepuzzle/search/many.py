@@ -16,6 +16,7 @@ from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._model.solvability import require_possible
 from slidepuzzle._runtime.options import MAX_BOARDS, as_batch, as_count, as_threads
 from slidepuzzle._runtime.reporter import Reporter
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board, BoardLike, as_face, each_of
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.progress import ProgressCallback
@@ -35,7 +36,7 @@ def solve_many(
     boards: Iterable[Given | BoardLike],
     *,
     goal: GoalLike = None,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     optimal: bool | None = None,
     time_limit: float | None = None,
     node_limit: int | None = None,
@@ -66,7 +67,7 @@ def iter_solutions(
     boards: Iterable[Given | BoardLike | PuzzleError],
     *,
     goal: GoalLike = None,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     optimal: bool | None = None,
     time_limit: float | None = None,
     node_limit: int | None = None,
@@ -156,7 +157,7 @@ def _solvable(item: Any, goal: GoalLike) -> Face[Any] | PuzzleError:
         board = (
             as_face(item)
             if goal is None
-            else (Puzzle if isinstance(item, Puzzle) else Board)(item, goal=goal)
+            else (type(item) if isinstance(item, Puzzle | Blocks) else Board)(item, goal=goal)
         )
         require_possible(board._problem)
     except PuzzleError as error:

@@ -19,24 +19,24 @@ from slidepuzzle._tables.tiers import Tier
 from slidepuzzle.board import Board, BoardLike
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.progress import Progress, ProgressCallback
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 
 _BUILDS_AT_ONCE = 2  # each needs three or four times its table's size
 
 
 def prepare(
-    shape: ShapeLike | BoardLike | Puzzle,
+    shape: ShapeLike | BoardLike | AnyFace,
     *,
     tables: Literal["default", "large"] = "default",
     goal: GoalLike = None,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     progress: ProgressCallback | None = None,
 ) -> None:
     """Compile the kernels, and build or load the tables, for boards of this shape and goal.
 
     This is optional: solvers do the same when they first need to. Later calls use whatever is loaded.
 
-    :param shape: a side or (rows, columns); or a board or a puzzle, for others like it.
+    :param shape: a side or (rows, columns); or a board, a puzzle or blocks, for others like it.
     :param tables: ``"large"`` takes stronger tables that cost more time and memory, such as 7-8 on 4x4.
     :param metric: the one that the calls will count. Each has its own tables.
     :raises InvalidOptionError: before any work, if memory or disk is too short for the large tables.

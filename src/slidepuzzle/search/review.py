@@ -10,7 +10,7 @@ from typing import Any, Generic, cast
 from slidepuzzle._answers import follow, other_convention
 from slidepuzzle._drawing.plot import distance_plot
 from slidepuzzle._face import Face
-from slidepuzzle._model.metrics import MOVES, MetricName, as_metric
+from slidepuzzle._model.metrics import MetricName, as_metric
 from slidepuzzle._model.paths import Step
 from slidepuzzle._model.solvability import require_possible
 from slidepuzzle._runtime.options import as_number
@@ -51,7 +51,7 @@ def review(
     :param answer: :ref:`moves in any form <moves>`, or a solution. Where moves are counted, a tile must be
         beside the blank; where slides are, it pushes the tiles between.
     :param of: ``"blank"`` if the directions are the blank's. It is never guessed.
-    :param metric: by default ``"moves"``, or that of the solution given as ``problem``.
+    :param metric: by default that of :func:`solve`, or of the solution given as ``problem``.
     :param time_limit: seconds for :attr:`Review.best`, and as many again for the distances and mistakes. The
         one-time compile does not count. By default, a proof that may be slow is given up after 3 seconds.
     :raises UnsolvableError: if the problem cannot reach its goal.
@@ -61,7 +61,7 @@ def review(
     (True, 2, (0,))
     """
     known = problem if isinstance(problem, Solution) else None
-    name = (known.metric if known else MOVES.name) if metric is None else metric
+    name = known.metric if known and metric is None else metric
     seconds = None if time_limit is None else as_number("time_limit", time_limit)
     if isinstance(answer, Solution):
         answer = answer.shifts if answer._targets else answer.moves
@@ -94,13 +94,13 @@ class Review(Generic[Solved]):
         face: Face[Any],
         answer: object,
         of: Convention,
-        metric: str,
+        metric: str | None,
         seconds: float | None,
         known: Solution | None,
     ) -> None:
         self._problem = problem = face._problem.counting(as_metric(metric))
-        self.board, self.metric = cast(Solved, face), cast(MetricName, metric)
-        self._seconds, self._known = seconds, known if known and known.metric == metric else None
+        self.board, self.metric = cast(Solved, face), cast(MetricName, problem.metric.name)
+        self._seconds, self._known = seconds, known if known and known.metric == self.metric else None
         if known is None:
             require_possible(problem)
         pushes_lines = problem.metric.pushes_lines
@@ -116,7 +116,8 @@ class Review(Generic[Solved]):
     def best(self) -> Solution[Solved] | None:
         """The cheapest solution known; its ``optimal`` says whether it is proven.
 
-        None only for a :class:`Puzzle` that neither the answer nor a search within the limit has solved.
+        None only for a :class:`Puzzle` or :class:`Blocks` that neither the answer nor a search within the
+        limit has solved.
         """
         if self._known and self._known.optimal:
             return self._known
@@ -158,15 +159,16 @@ class Review(Generic[Solved]):
     def mistakes(self) -> tuple[int, ...]:
         """The indexes of the moves that are proven to lie on no cheapest way from where they were made.
 
-        In slides, a move that goes on with the slide before it is free, as it is in :attr:`cost`.
+        In slides or pieces, a move that goes on with the one before it is free, as it is in :attr:`cost`.
         """
         return tuple(self.better)
 
     @cached_property
     def better(self) -> Mapping[int, Shift | None]:
         """For each mistake, a best move, given as in :attr:`shifts`; or None if that was to stop."""
+        named = -1 if self._problem.metric.pushes_lines else 0
         return {
-            index: Shift._make(steps[-1]) if steps else None
+            index: Shift._make(steps[named]) if steps else None
             for index, steps in self._judged.items()
             if steps is not None
         }

@@ -34,19 +34,19 @@ _MOVES_SHOWN = 500
 class Solution(Generic[Solved]):
     """Moves that take a board or a puzzle to its goal, and how good they are known to be.
 
-    For a type checker it is a ``Solution[Board]`` or a ``Solution[Puzzle]``.
+    For a type checker it is a ``Solution[Board]``, ``Solution[Puzzle]`` or ``Solution[Blocks]``.
     """
 
     board: Solved
     """The board or puzzle that was solved."""
     moves: Moves
-    """The direction of the tile at each move. With several blanks, only :attr:`shifts` can be replayed."""
+    """The direction of each move. With several blanks or blocks, only :attr:`shifts` can be replayed."""
     lower_bound: int
     """No solution of this board costs less than this."""
     stats: Stats = field(compare=False)
     """The work that it took."""
     metric: MetricName = field(default="moves", repr=False)
-    """What was counted: ``"moves"`` or ``"slides"``."""
+    """What was counted: ``"moves"``, ``"slides"`` or ``"pieces"``."""
     _targets: tuple[Cell, ...] = field(default=(), repr=False)
 
     @property
@@ -69,14 +69,16 @@ class Solution(Generic[Solved]):
 
     @property
     def cost(self) -> int:
-        """What was minimised: the moves or the slides, each at its tiles' greatest weight."""
+        """What was minimised: the moves, slides or piece moves, each at its tiles' greatest weight."""
         if self.metric == MOVES.name and not self.board._problem.pieces.weights:
             return len(self.moves._letters)
         return self._problem.cost(self._path)
 
     @property
     def shifts(self) -> tuple[Shift, ...]:
-        """Each move as its tile, the cell that it leaves and the cell that it enters."""
+        """Each move as its tile, the cell that it leaves and the cell that it enters. A block has one for
+        each cell that it travels, with its first cell in reading order.
+        """
         return tuple(map(Shift._make, self._problem.replay(self._path)))
 
     @property
@@ -107,7 +109,7 @@ class Solution(Generic[Solved]):
         }
         if self.metric != MOVES.name or not problem.is_numbered:
             record |= {"cost": cost, "metric": self.metric}
-            if len(problem.blanks) > 1:
+            if problem.needs_shifts:
                 record["shifts"] = [
                     [tile, list(source), list(target)] for tile, source, target in self.shifts
                 ]

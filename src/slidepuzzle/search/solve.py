@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def solve(
     board: Given | BoardLike,
     *,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     optimal: bool | None = None,
     time_limit: float | None = None,
     node_limit: int | None = None,
@@ -31,10 +31,12 @@ def solve(
     checkpoint: PathLike | None = None,
     executor: Executor | None = None,
 ) -> Solution[Given]:
-    """Solve a board of any shape and goal, or a :class:`Puzzle`.
+    """Solve a board of any shape and goal, a :class:`Puzzle` or :class:`Blocks`.
 
-    :param board: a :class:`Board`, its text, its rows or an array; or a puzzle.
-    :param metric: ``"slides"`` counts a whole line of tiles that is pushed at once as one.
+    :param board: a :class:`Board`, its text, its rows or an array; or a puzzle, or blocks.
+    :param metric: ``"moves"``, the default, counts each cell travelled. ``"slides"`` counts a line of tiles
+        that is pushed at once as one, or a block's straight run. ``"pieces"``, the default for blocks, counts
+        any path of one piece as one.
     :param optimal: ``None`` proves a shortest solution on shapes where that is quick (up to 16 cells)
         and returns a short one elsewhere. ``True`` insists on a proof; ``False`` asks for none.
     :param time_limit: seconds. At the limit the best solution so far is returned. With ``optimal=True`` it
@@ -44,7 +46,7 @@ def solve(
     :param progress: called with a :class:`Progress` during long work, on the calling thread.
     :param checkpoint: a file from which the same call goes on if interrupted. Implies ``optimal=True``.
     :param executor: searches the subtrees of a long proof, in place of threads. Implies ``optimal=True``.
-    :raises UnsolvableError: before any search, if the board cannot reach its goal.
+    :raises UnsolvableError: if the goal cannot be reached. For a board, that is before any search.
     """
     call = Call(board, metric, time_limit=time_limit, node_limit=node_limit, progress=progress)
     return solve_call(call, optimal, threads, checkpoint, executor)

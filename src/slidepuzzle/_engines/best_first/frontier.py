@@ -12,6 +12,7 @@ from slidepuzzle._engines.best_first import graph as k
 from slidepuzzle._engines.best_first import kernel as best_first
 from slidepuzzle._engines.estimates.start import Slicer, Start
 from slidepuzzle._model.cells import Geometry, distances
+from slidepuzzle._runtime.memory import reserve
 from slidepuzzle._runtime.options import Array
 
 _BUCKETS = 1 << 18
@@ -22,7 +23,6 @@ _FUNCTION_BATCH = 128
 _FIRST_SLOTS = 1 << 9
 _FAST_GROWTH_SLOTS = 1 << 24
 """Up to this size the hash table grows eightfold, and then twofold."""
-_MAX_NODES = 1 << 30
 _MAX_LOAD = 0.7
 _WORDS_A_SLICE = 1 << 18
 _CALLS_A_SLICE = 16
@@ -74,7 +74,7 @@ class Frontier:
         ties = int(max(value_cost, 1)) - 1 if weight == 1 else 0
         geometry, by_bytes = start.frame.geometry, bits == 4 and self._terms.only_manhattan
         return k.Graph(
-            nodes=_reserve(self._memory, k.BOARD + words + self._root_state.size),
+            nodes=reserve(self._memory, k.BOARD + words + self._root_state.size),
             slots=np.zeros(_FIRST_SLOTS, np.int32),
             sizes=np.zeros(_BUCKETS, np.int32),
             lists=np.empty((_BUCKETS, k.LISTS), np.int32),
@@ -175,14 +175,3 @@ def _byte_distances(geometry: Geometry) -> Array:
     shares[: cells.size, : cells.size] = distances(geometry.rows, geometry.columns)
     shares[cells, geometry.home] = cells << k.BLANK_AT
     return (shares[1::2, :, None] + shares[0::2, None, :]).reshape(8, 256)
-
-
-def _reserve(size: int, words: int) -> Array:
-    """Room for as many nodes as fit in ``size`` bytes, or as the system will promise."""
-    count = min(size // (8 * words), _MAX_NODES)
-    while count > 2:
-        try:
-            return np.empty((count, words), np.int64)
-        except MemoryError:
-            count //= 2
-    return np.empty((2, words), np.int64)

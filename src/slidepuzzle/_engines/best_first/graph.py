@@ -14,7 +14,7 @@ dealt in turn onto ``LISTS`` linked lists, so that a pop knows which node to pre
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from slidepuzzle._engines.estimates.layout import int64
 from slidepuzzle._engines.estimates.terms import WORD
@@ -33,6 +33,17 @@ MIXER = 0x2545F4914F6CDD1D
 
 # Registers. No bucket below LOWEST holds a node; the buckets below HIGHEST were once all empty.
 COUNT, ROOM, LOWEST, HIGHEST, ASKED, GOAL, EXPANDED, GENERATED, REGISTERS = range(9)
+
+
+class Hashed(Protocol):
+    """What hashing needs of a graph."""
+
+    @property
+    def nodes(self) -> Array: ...
+    @property
+    def slots(self) -> Array: ...
+    @property
+    def words(self) -> int: ...
 
 
 class Graph(NamedTuple):
@@ -71,29 +82,29 @@ class Graph(NamedTuple):
     asked_values: Array
 
 
-def node_at(graph: Graph, node: int) -> Pointer:
+def node_at(graph: Hashed, node: int) -> Pointer:
     return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0])
 
 
-def board_of(graph: Graph, node: int) -> Pointer:
+def board_of(graph: Hashed, node: int) -> Pointer:
     return int64_at(address_of(graph.nodes) + node * graph.nodes.strides[0] + WORD * BOARD)
 
 
-def hash_of(graph: Graph, board: Pointer) -> int:
+def hash_of(graph: Hashed, board: Pointer) -> int:
     mixed: int = board[0] * MIXER
     for word in range(1, graph.words):
         mixed = ((mixed ^ mixed >> 29) * MIXER ^ board[word]) * MIXER
     return (mixed ^ mixed >> 29) * MIXER >> 32 & SLOT_MASK
 
 
-def copy_board(graph: Graph, target: Pointer, board: Pointer) -> None:
+def copy_board(graph: Hashed, target: Pointer, board: Pointer) -> None:
     """The first word stands apart, here and elsewhere, as setting up a loop costs more than one word does."""
     target[0] = board[0]
     for word in range(1, graph.words):
         target[word] = board[word]
 
 
-def find_slot(graph: Graph, board: Pointer, hashed: int) -> int:
+def find_slot(graph: Hashed, board: Pointer, hashed: int) -> int:
     """The slot that holds this board, or the empty one where it belongs."""
     slots, mask = raw(graph.slots), graph.slots.size - 1
     slot = hashed & mask
@@ -161,7 +172,7 @@ def peek(graph: Graph, last: int) -> int:
 
 
 @kernel
-def rehash(graph: Graph, first: int, stop: int) -> int:
+def rehash(graph: Hashed, first: int, stop: int) -> int:
     """Put a range of nodes into the hash table, which does not hold their boards yet."""
     slots, mask, ahead = raw(graph.slots), graph.slots.size - 1, 16
     for node in range(first, stop):

@@ -11,7 +11,7 @@ from slidepuzzle._engines.general.levels_kernel import NONE
 from slidepuzzle._engines.run import Run
 from slidepuzzle._engines.side import Side
 from slidepuzzle._model.paths import Step
-from slidepuzzle.errors import UnsolvableError
+from slidepuzzle._model.solvability import unsolvable
 
 
 class End:
@@ -31,7 +31,7 @@ class End:
             tables = guide.build(self.graph, size, self.rng, self.run.check, threads)
             control.charge(guide.work_to_build(self.graph, size))
             if (values := tables.values(self.graph)) is None:
-                raise _unsolvable("some tiles can never get past each other to their goals")
+                raise unsolvable("some tiles can never get past each other to their goals")
             self.tables, self.values = tables, values
             self.prove(self.least)
 
@@ -55,9 +55,5 @@ class End:
 
     def prove(self, bound: int) -> None:
         if bound >= NONE:
-            raise _unsolvable("no arrangement that it can reach is the goal")
+            raise unsolvable()
         self.run.prove(bound if self.run.best is None else self.rounded_up(bound))
-
-
-def _unsolvable(reason: str) -> UnsolvableError:
-    return UnsolvableError(f"the puzzle cannot reach its goal: {reason}")

@@ -11,6 +11,7 @@ from slidepuzzle._engines.engine import Proven
 from slidepuzzle._engines.proof.opening_kernel import FULL
 from slidepuzzle._engines.proof.tree import OPENING, ROOTS, Tree, borrow
 from slidepuzzle._engines.run import Run
+from slidepuzzle._model.paths import Path
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._runtime.options import Array
@@ -71,7 +72,7 @@ def search_many(run: Run, problems: Sequence[Problem]) -> list[Proven | None]:
         return [
             None
             if length == FULL
-            else Proven(frames[index].letters(tree.path(index, length)), expanded, generated)
+            else Proven(Path(frames[index].letters(tree.path(index, length))), length, expanded, generated)
             for index, (length, expanded, generated, _) in enumerate(results.tolist())
         ]
 

@@ -39,5 +39,7 @@ popcount = Intrinsic("popcount")
 """``popcount(value)``: the set bits of an int64."""
 lowest_bit = Intrinsic("lowest_bit")
 """``lowest_bit(value)``: the position of the lowest set bit of an int64; 64 for 0."""
+highest_bit = Intrinsic("highest_bit")
+"""``highest_bit(value)``: the position of the highest; -1 for 0."""
 call_for_int, call_for_float = Intrinsic("call_for_int"), Intrinsic("call_for_float")
 """``call_for_int(address, arguments)``: call a C function with a tuple of arguments."""

@@ -91,6 +91,14 @@ def lowest_bit(_: Any, value: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+@intrinsic
+def highest_bit(_: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sub(_INT64(63), builder.ctlz(args[0], cgutils.false_bit))
+
+    return types.int64(types.int64), generate
+
+
 def _caller(result: Any) -> Callable[..., Any]:
     def call(_: Any, address: Any, arguments: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:

@@ -31,6 +31,8 @@ def layers_of(problem: Problem, low: int, high: int, room: int) -> Layers:
         table, cells = exact.exact_table(frame.geometry), frame.source.argsort()
         costs = range(low, min(high + 1, len(table.counts)))
         return Layers({cost: frame.tile_of[table.layer(cost)[:, cells]] for cost in costs}, math.inf)
+    if problem.has_blocks:  # their levels need not be reachable from one another
+        return Layers({}, 0)
     goals = goal = problem.goal.tiles.reshape(1, -1)
     if (goal == ANY_NUMBER).any():  # the goals are those among all that moves can reach
         around = _spread(problem, problem.tiles.reshape(1, -1), math.inf, room)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from slidepuzzle._engines.blocks.deals import NODES_A_DEAL
 from slidepuzzle._engines.engine import Offer
 from slidepuzzle._engines.schedule import best_offer
 from slidepuzzle._face import Face
@@ -21,11 +22,11 @@ from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle.board import BoardLike
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 from slidepuzzle.progress import ProgressCallback
-from slidepuzzle.search.many import solve_many
+from slidepuzzle.search.many import iter_solutions, solve_many
 from slidepuzzle.search.prepare import example_of
 from slidepuzzle.search.scrambling.layers import layers_of
 from slidepuzzle.search.scrambling.measured import reach_of
-from slidepuzzle.search.scrambling.walkers import Walker
+from slidepuzzle.search.scrambling.walkers import Dealer, Walker
 from slidepuzzle.search.solution import Given, Solution
 from slidepuzzle.search.solve import solve
 
@@ -43,7 +44,7 @@ def levels(
     *,
     distance: int | tuple[int, int],
     goal: GoalLike = None,
-    metric: MetricName = "moves",
+    metric: MetricName | None = None,
     rng: RngLike = None,
     progress: ProgressCallback | None = None,
 ) -> list[Solution[Given]]:
@@ -51,7 +52,8 @@ def levels(
 
     Where all problems of a cost can be listed, each is equally likely. Others come from random walks.
 
-    :param shape: a side or (rows, columns); or a board or a puzzle, for other arrangements of its pieces.
+    :param shape: a side or (rows, columns); or a board, a puzzle or blocks, for other arrangements of its
+        pieces. Cars keep their directions, and may change lanes.
     :param distance: the least cost of a solution, or a range of them with both ends included.
         :doc:`review` has the limits.
     :param rng: a seed (a number, a string or a date) or a generator. The same seed gives the same problems.
@@ -78,25 +80,27 @@ def _as_range(distance: Any) -> range:
 
 class _Maker:
     def __init__(
-        self, face: Face[Any], metric: MetricName, wanted: range, rng: np.random.Generator, reporter: Reporter
+        self,
+        face: Face[Any],
+        metric: MetricName | None,
+        wanted: range,
+        rng: np.random.Generator,
+        reporter: Reporter,
     ) -> None:
-        self._face, self._metric, self._wanted, self._rng, self._reporter = (
-            face,
-            metric,
-            wanted,
-            rng,
-            reporter,
-        )
         problem = face._problem.counting(as_metric(metric))
-        if np.array_equal(np.sort(problem.tiles, axis=None), np.sort(problem.goal.tiles, axis=None)):
-            self._solved = problem.at(problem.goal.tiles)
+        self._face, self._metric = face, cast(MetricName, problem.metric.name)
+        self._wanted, self._rng, self._reporter = wanted, rng, reporter
+        if problem.has_blocks:
+            self._origin = problem
+        elif np.array_equal(np.sort(problem.tiles, axis=None), np.sort(problem.goal.tiles, axis=None)):
+            self._origin = problem.at(problem.goal.tiles)
         else:
-            self._solved = problem.after(solve(face, optimal=False)._path)
+            self._origin = problem.after(solve(face, optimal=False)._path)
         self._taken: dict[Problem, Solution] = {}
         self._words = f"{wanted[0]:,} to " * (len(wanted) > 1) + f"{problem.amount(wanted[-1])} from the goal"
 
     def make(self, count: int) -> Iterable[Solution]:
-        problem, wanted = self._solved, self._wanted
+        problem, wanted = self._origin, self._wanted
         room = max(_LISTED_CELLS // problem.tiles.size, _LISTED_A_LEVEL * count)
         listed, reach = layers_of(problem, wanted[0], wanted[-1], room)
         supply = {cost: len(rows) for cost, rows in listed.items()}
@@ -121,7 +125,7 @@ class _Maker:
         return self._taken.values()
 
     def _check_reach(self) -> None:
-        problem = self._solved
+        problem = self._origin
         if not problem.is_textbook:
             return
         limits = _GREATEST.get(self._metric, {})
@@ -138,11 +142,12 @@ class _Maker:
     def _walk(self, targets: Sequence[int], count: int) -> None:
         seeds = self._rng.integers(1 << 63, size=len(targets), dtype=np.int64).tolist()
         walkers = [
-            Walker(self._solved, each, self._wanted, seed) for each, seed in zip(targets, seeds, strict=True)
+            (Dealer if self._origin.has_blocks else Walker)(self._origin, each, self._wanted, seed)
+            for each, seed in zip(targets, seeds, strict=True)
         ]
         while walkers:
             proposed, going = [walker.propose() for walker in walkers], []
-            for walker, problem, solution in zip(walkers, proposed, self._prove(proposed), strict=True):
+            for walker, problem, solution in zip(walkers, proposed, self._try(proposed), strict=True):
                 walker.learn(problem, solution)
                 if found := walker.find(self._taken):
                     self._take(found)
@@ -155,12 +160,24 @@ class _Maker:
                     going.append(walker)
             walkers = going
 
+    def _faces(self, problems: list[Problem]) -> list[Face[Any]]:
+        return [self._face._on(problem.counting(self._face._problem.metric)) for problem in problems]
+
+    def _try(self, problems: list[Problem]) -> Sequence[Solution | None]:
+        """A deal of blocks may have no solution, or none that is quick to prove."""
+        if not self._origin.has_blocks:
+            return self._prove(problems)
+        self._reporter.report()
+        found = iter_solutions(
+            self._faces(problems), metric=self._metric, optimal=True, node_limit=NODES_A_DEAL, threads=1
+        )
+        return [each if isinstance(each, Solution) else None for each in found]
+
     def _prove(self, problems: list[Problem]) -> list[Solution]:
-        faces = [self._face._on(problem.counting(self._face._problem.metric)) for problem in problems]
-        limit = None if best_offer(self._solved) >= Offer.QUICK_PROOF else _SECONDS_A_PROOF
+        limit = None if best_offer(self._origin) >= Offer.QUICK_PROOF else _SECONDS_A_PROOF
         try:
             return solve_many(
-                faces,
+                self._faces(problems),
                 metric=self._metric,
                 optimal=True,
                 time_limit=limit,

@@ -10,6 +10,9 @@ import random
 import statistics
 from collections.abc import Collection
 
+from slidepuzzle._engines.blocks.breadth import farthest
+from slidepuzzle._model.deals import redealt
+from slidepuzzle._model.labels import MAX_CELLS
 from slidepuzzle._model.position import Position
 from slidepuzzle._model.problem import Problem
 from slidepuzzle.search.scrambling.measured import reach_of
@@ -20,6 +23,7 @@ _FREE_STRETCHES = 12  # after these, the distance is a rare one, and the walk ke
 _PATIENCE = 300  # stretches in a row that bring it no nearer
 _PATIENCE_WITHIN_REACH = 5000  # where the distance is known to exist, and proofs take milliseconds
 _SETBACK_EVERY = 16
+_PATIENCE_OF_DEALS, _MOST_LIFTED = 5000, 3
 
 
 class Walker:
@@ -61,8 +65,11 @@ class Walker:
             return False
         return code == position.opposite(last) or (self._here.metric.pushes_lines and code & 3 == last & 3)
 
-    def learn(self, problem: Problem, solution: Solution) -> None:
-        """Take the proof of what was proposed."""
+    def learn(self, problem: Problem, solution: Solution | None) -> None:
+        """Take the proof of what was proposed, if it has one."""
+        if solution is None:
+            self._fruitless += 1
+            return
         miss = abs(solution.cost - self.target)
         self._stretches, self._fruitless = (
             self._stretches + 1,
@@ -80,3 +87,21 @@ class Walker:
         met = (solution for problem, solution in self._met.items() if problem not in taken)
         nearest = min(met, key=lambda solution: abs(solution.cost - self.target), default=None)
         return nearest if nearest and (self.is_tired or nearest.cost == self.target) else None
+
+
+class Dealer(Walker):
+    """For blocks: a stretch puts a few elsewhere, and goes as far from the goal as moves then lead."""
+
+    def __init__(self, origin: Problem, target: int, wanted: range, seed: int) -> None:
+        super().__init__(origin, target, wanted, seed)
+        self._cost, self._patience = -1 - target, _PATIENCE_OF_DEALS
+
+    def propose(self) -> Problem:
+        """Deals that are seen to be unsolvable are not proposed, but count as stretches."""
+        while True:
+            deal = redealt(
+                self._here, self._dice.randint(1, _MOST_LIFTED) if self._cost >= 0 else MAX_CELLS, self._dice
+            )
+            if (found := farthest(deal, self.target, self._dice)) or self.is_tired:
+                return found or deal
+            self._fruitless += 1

@@ -1,0 +1,1 @@
+"""Rigid blocks: breadth first where an arrangement fits in one word, and best first elsewhere."""
