@@ -35,7 +35,7 @@ COMMANDS = {
     "tables": ("slidepuzzle.cli.tables", "List, build or clear the cached tables."),
     "play": (
         "slidepuzzle.cli.play.command",
-        "Play the sliding puzzle, a maze or tic-tac-toe in the terminal.",
+        "Play the sliding puzzle, Klotski, Rush Hour, a maze or tic-tac-toe.",
     ),
     "render": ("slidepuzzle.cli.render", "Draw a board as text, SVG or PNG, or its solution as a GIF."),
 }

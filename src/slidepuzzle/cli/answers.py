@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from slidepuzzle._answers import follow
 from slidepuzzle._model.metrics import MOVES
 from slidepuzzle._runtime.text import plural, printable
+from slidepuzzle._text.block_moves import block_moves_text
 from slidepuzzle._text.writing import fields_of, goal_text
 from slidepuzzle.cli.solving import Outcome
 from slidepuzzle.cli.sources import Given
@@ -28,9 +30,9 @@ def as_text(solution: Solution, of: Convention, compact: bool) -> str:
         amount = f"cost {solution.cost} in {', '.join([*actions, amount])}"
     else:
         amount = " in ".join([*actions, amount])
-    if len(problem.blanks) > 1:
+    if problem.needs_shifts and not problem.has_blocks:
         notes.append("rows and columns from 0")
-    elif of == "blank":
+    elif of == "blank" and not problem.has_blocks:
         notes.append("the blank's direction")
     return printable(
         f"{amount} ({', '.join(notes)}): {moves_text(solution, of, compact) or 'already solved'}"
@@ -62,9 +64,15 @@ def beside_own(record: dict[str, Any], given: Given) -> dict[str, Any]:
 
 
 def moves_text(solution: Solution, of: Convention, compact: bool) -> str:
-    """The letters; or with several blanks, each tile with the cell that it leaves and the one it enters."""
+    """The letters; each block with its directions; or each tile with the cells that it leaves and enters."""
     if not solution._targets:
         return solution.moves.format(of=of, compact=compact)
+    if solution._problem.has_blocks:
+        text = block_moves_text(solution.shifts)
+        if (
+            follow(solution._problem, text, "tile").path == solution._path
+        ):  # a label may be "up", or hold a comma
+            return text
     return ", ".join(
         "{} ({},{})->({},{})".format(tile, *source, *target) for tile, source, target in solution.shifts
     )

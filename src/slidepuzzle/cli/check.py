@@ -25,7 +25,7 @@ from slidepuzzle.cli.options import (
 from slidepuzzle.cli.sources import read_all, rules_of, with_is_many
 from slidepuzzle.cli.status import Status, complain, describe, in_option_terms
 from slidepuzzle.errors import InvalidBoardError, SearchLimitError, UnsolvableError
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 
 
 @click.command("check")
@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Say whether boards and puzzles can reach their goal, and why.
 
-    Only a puzzle that no rule decides is searched.
+    Only blocks, and a puzzle that no rule decides, are searched.
 
     Exit status: 0 solvable, 1 unsolvable, 2 bad input, 3 undecided; of several boards, the highest.
     """
@@ -78,7 +78,7 @@ def command(
     sys.exit(status)
 
 
-def _decide(board: Board | Puzzle) -> tuple[bool, str]:
+def _decide(board: AnyFace) -> tuple[bool, str]:
     """Whether the goal can be reached, and the reason."""
     solvable, reason, _ = verdict(board._problem)
     if solvable is not None:

@@ -13,6 +13,7 @@ from typing import IO
 import click
 
 from slidepuzzle._runtime.files import check_not_an_input, check_not_piped_in, check_outputs, read_limited
+from slidepuzzle._text import rush_hour
 from slidepuzzle._text.source import MAX_BYTES, Text, read_text
 from slidepuzzle.errors import InvalidBoardError
 
@@ -30,7 +31,7 @@ def is_file(argument: str) -> bool:
     """Whether it names a file, or was meant to. A puzzle has rows of one length, or no small letters."""
     if argument == "-" or os.path.exists(argument):
         return True
-    if len(argument) > 1000 or not _FILE_NAME.fullmatch(argument):
+    if len(argument) > 1000 or not _FILE_NAME.fullmatch(argument) or rush_hour.is_line(argument):
         return False
     is_grid = len(set(map(len, argument.split("/")))) == 1 and "/" in argument
     return bool(_SUFFIX.search(argument)) or not (is_grid or argument == argument.upper())

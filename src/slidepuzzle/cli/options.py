@@ -47,9 +47,12 @@ puzzle_goal_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each board.")
 
 
-def metric_option(purpose: str, default: str | None = "moves") -> Callable[[Command], Command]:
-    words = f"{purpose}: tiles moved (the default), or slides, where a push of a whole line is one."
-    return click.option("--metric", type=click.Choice(list(METRICS)), default=default, help=words)
+def metric_option(purpose: str) -> Callable[[Command], Command]:
+    words = (
+        f"{purpose}: moves of one cell; slides, where a push of a line or a block's straight run is one; or "
+        "pieces, where any path of one piece is one. The default is moves, and for blocks pieces."
+    )
+    return click.option("--metric", type=click.Choice(list(METRICS)), help=words)
 
 
 _FOR_PUZZLES = [
@@ -60,6 +63,8 @@ _FOR_PUZZLES = [
         is_flag=True,
         help="Read puzzles, not boards: tiles may repeat, and # is a wall.",
     ),
+    click.option("--blocks", is_flag=True, help="The cells of one label are one rigid block, as in Klotski."),
+    click.option("--cars", is_flag=True, help="They are cars that keep to their lanes, as in Rush Hour."),
 ]
 _FOR_BOARDS = [
     click.option("--blank", metavar="MARK", help="The number or mark that stands for the blank."),

@@ -13,6 +13,7 @@ import time
 from collections.abc import Iterator
 
 from slidepuzzle._model.goals import goal_follows
+from slidepuzzle._text import rush_hour
 from slidepuzzle._text.items import Rules
 from slidepuzzle._text.names import GOAL, START
 from slidepuzzle._text.reader import read_one
@@ -28,7 +29,7 @@ _FEWEST_TILES = 9  # fewer numbers on a line may well be a row of a grid
 _NUMBER = re.compile(r"[0-9]+")
 # Lines that bear on later ones: a label such as "Goal:", and a count or a size at the top.
 _LABEL = re.compile(
-    rf"^[ \t*]*+(?:{START}|{GOAL}|puzzle|board|weights)".encode(), re.IGNORECASE | re.MULTILINE
+    rf"^[ \t*]*+(?:{START}|{GOAL}|puzzle|board|blocks|weights)".encode(), re.IGNORECASE | re.MULTILINE
 )
 _COUNT = re.compile(rb"\s*+[0-9]{1,6}\s*?\n")
 
@@ -119,6 +120,8 @@ def _is_whole(line: str, rules: Rules) -> bool:
     """Whether a line is meant as a board or puzzle in itself, be it a good one or not."""
     if line.startswith(("#", "//")) and not ("/" in line and "_" in line):
         return False
+    if rush_hour.is_line(line):
+        return True
     if "/" in line or line.startswith('{"') or rules.kind == "puzzles":
         return "/" in line or line.startswith('{"')
     tiles = list(line) if line.isdigit() else _NUMBER.findall(line)

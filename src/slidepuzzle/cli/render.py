@@ -11,7 +11,6 @@ from slidepuzzle import render
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._runtime.files import replacing
 from slidepuzzle._runtime.options import require_extra
-from slidepuzzle.board import Board
 from slidepuzzle.cli.files import guard
 from slidepuzzle.cli.options import (
     puzzle_goal_option,
@@ -22,12 +21,12 @@ from slidepuzzle.cli.progress import progress_bar
 from slidepuzzle.cli.sources import read_subject, rules_of
 from slidepuzzle.games import Maze
 from slidepuzzle.moves import Shift
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 from slidepuzzle.search.solve import solve
 
 __all__ = ["command"]
 
-_RULES = {"goal", "weights", "as_puzzle", "blank", "column", "goal_column", "encoding"}
+_RULES = {"goal", "weights", "as_puzzle", "blocks", "cars", "blank", "column", "goal_column", "encoding"}
 _OPTIONS_OF = {
     "board": {
         "txt": _RULES,
@@ -71,7 +70,7 @@ def command(
     solution: bool,
     **reading: Any,
 ) -> None:
-    """Draw a board or puzzle as text, SVG or PNG, or its solution as an animated GIF; or draw a new maze.
+    """Draw a board, a puzzle or blocks as text, SVG or PNG, or its solution as a GIF; or draw a new maze.
 
     \b
     slidepuzzle render "8 6 7/2 5 4/3 0 1" -o solution.gif
@@ -119,7 +118,7 @@ def _refuse_misfits(context: click.Context, subject: str, kind: str) -> None:
             raise click.UsageError(f"--{option} does not apply to a {subject} as {form}")
 
 
-def _solve(board: Board | Puzzle) -> tuple[Shift, ...]:
+def _solve(board: AnyFace) -> tuple[Shift, ...]:
     require_extra("PIL", "image")  # before the wait, not after it
     with progress_bar() as progress:
         solution = solve(board, progress=progress)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from slidepuzzle._model.metrics import MOVES
 from slidepuzzle._runtime.text import plural
+from slidepuzzle._text.fields import fold
 from slidepuzzle._text.names import is_weights
 from slidepuzzle._text.source import checked
 from slidepuzzle._text.writing import goal_text, tiles_text
@@ -22,12 +23,13 @@ from slidepuzzle.moves import Convention
 
 _PLAIN_COLUMNS = ["line", "input", "board", "goal"]
 _WEIGHTS = re.compile(r"""(?:weights?|costs)\w*"?\s*+[:=]\s*+["{\s]*+[^\s}"]""", re.IGNORECASE)
+_BLOCKS = re.compile(r'blocks"?\s*+[:=]|aa(?:[a-z.]{17}|(?<=[a-z.]{19}))', re.IGNORECASE)  # or a red car
 
 
 def write_solutions(
-    path: str, sources: list[Source], solver: Solver, of: Convention, compact: bool, is_weighted: bool
+    path: str, sources: list[Source], solver: Solver, of: Convention, compact: bool, has_cost: bool
 ) -> Status:
-    has_cost = solver.metric != MOVES.name or is_weighted or any(map(_has_weights, sources))
+    has_cost = has_cost or solver.metric not in (None, MOVES.name) or any(map(_may_cost_more, sources))
     names = ["length", *["cost"] * has_cost, "moves", "optimal", "error"]
     return write(path, sources, solver, names, lambda outcome: _answers(outcome, of, compact, has_cost))
 
@@ -165,9 +167,11 @@ def delimiter_for(path: str, sources: Sequence[Source] = ()) -> str:
     return ";" if sources and sources[0].table and sources[0].table.delimiter == ";" else ","
 
 
-def _has_weights(source: Source) -> bool:
-    is_named = source.table and any(is_weights(name, surely=True) for name in source.table.fields.header)
-    return bool(is_named or _WEIGHTS.search(source.text.text))
+def _may_cost_more(source: Source) -> bool:
+    """Whether it may hold weights or blocks, whose cost is not their length."""
+    names = source.table.fields.header if source.table else ()
+    is_named = any(is_weights(name, surely=True) or fold(name) == "blocks" for name in names)
+    return is_named or any(each.search(source.text.text) for each in (_WEIGHTS, _BLOCKS))
 
 
 def _code_page(sources: list[Source]) -> str | None:

@@ -43,7 +43,7 @@ from slidepuzzle.search.review import COSTLY_KEYS, KEYS, review
 @click.option(
     "--of", type=click.Choice(["tile", "blank"]), help="Whose the directions are. The default is the tile's."
 )
-@metric_option("What is counted", None)
+@metric_option("What is counted")
 @click.option(
     "--time-limit", type=float, metavar="SECONDS", help="For each answer's proof, and for its mistakes."
 )

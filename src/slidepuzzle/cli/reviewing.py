@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from slidepuzzle._engines.engine import Offer
 from slidepuzzle._engines.schedule import best_offer
-from slidepuzzle._model.metrics import METRICS, MOVES, MetricName
+from slidepuzzle._model.metrics import METRICS, MetricName
 from slidepuzzle._runtime.options import brief
 from slidepuzzle._text.fields import fold
 from slidepuzzle._text.objects import flattened
@@ -86,7 +86,7 @@ class Reviewer(Work[Verdict]):
         options = {"answer": fields[name]} if (name := fold(self.answer)) in fields else {}
         of, metric = (fold(str(fields.get(name))) for name in ("of", "metric"))
         options["of"] = self.of or ("blank" if of == "blank" else "tile")
-        options["metric"] = self.metric or (metric if metric in METRICS else MOVES.name)
+        options["metric"] = self.metric or (metric if metric in METRICS else None)
         return options
 
     def _solve_ahead(self, rows: list[tuple[Given, dict[str, Any]]]) -> dict[object, Solution]:
@@ -95,7 +95,8 @@ class Reviewer(Work[Verdict]):
             given.board
             for given, options in rows
             if not isinstance(given.board, PuzzleError)
-            and (options["metric"], self.time_limit) == (MOVES.name, None)
+            and options["metric"] in (None, given.board._problem.metric.name)
+            and self.time_limit is None
             and best_offer(given.board._problem) >= Offer.QUICK_PROOF
         )
         found = iter_solutions(boards, progress=self._report_many)

@@ -16,6 +16,7 @@ from slidepuzzle._model.metrics import MOVES, MetricName
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.files import format_named
 from slidepuzzle._runtime.options import as_rng, brief
+from slidepuzzle._text import rush_hour
 from slidepuzzle._text.puzzles import puzzle_text
 from slidepuzzle._text.writing import STYLES, Style, fields_of, goal_text, tiles_text, write_tiles
 from slidepuzzle.board import Board
@@ -32,7 +33,7 @@ from slidepuzzle.cli.options import (
 from slidepuzzle.cli.results import delimiter_for
 from slidepuzzle.cli.sheet import Sheet, as_text
 from slidepuzzle.cli.sources import read_subject, resolve_goal, rules_of
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 from slidepuzzle.search.scrambling.levels import levels
 from slidepuzzle.search.scrambling.scramble import scrambles
 
@@ -73,7 +74,7 @@ def command(
     size: str | None,
     shape: Shape | None,
     distance: int | tuple[int, int] | None,
-    metric: MetricName,
+    metric: MetricName | None,
     count: int,
     seed: int | None,
     goal: str | None,
@@ -87,25 +88,26 @@ def command(
     SHAPE is a side such as 4, which is the default, or rows and columns such as 3x5.
 
     A board with another goal than the standard one is printed as JSON, which holds that goal.
-    A PUZZLE is shuffled fairly, and printed with its goal: by default, the puzzle as it is given.
+    A PUZZLE is shuffled fairly, and printed with its goal: by default, the puzzle as it is given. Blocks are
+    put down afresh, so a board of Rush Hour gives new ones with its cars.
     """
     ending = (
         format_named(output, ("csv", "tsv", "tab", "txt", "jsonl"), "a set of boards") if output else "txt"
     )
     guard([None if output == "-" else output], [None if size is None or _is_shape(size) else size, goal])
     example, rng = _example(size, shape, goal, reading), as_rng(seed)
-    if isinstance(example, Puzzle) and style not in (None, "line"):
+    if not isinstance(example, Board) and style not in (None, "line"):
         raise click.UsageError("--style is for boards, and this is a puzzle")
     made: Iterable[tuple[Problem, int | None]]
     if distance is None:
         draws = (
             example.shuffled(rng=rng)
-            if isinstance(example, Puzzle)
+            if not isinstance(example, Board)
             else Board.random(example.shape, goal=example, rng=rng)
             for _ in range(count)
         )
         made = ((each._problem, None) for each in draws)
-    elif isinstance(example, Board) and isinstance(distance, int) and metric == MOVES.name:
+    elif isinstance(example, Board) and isinstance(distance, int) and metric in (None, MOVES.name):
         made = ((each._problem, distance) for each in scrambles(example.shape, count, distance, example, rng))
     else:
         found = levels(example, count, distance=distance, metric=metric, rng=rng, progress=True)
@@ -122,15 +124,15 @@ def command(
         _write_table(output or "-", itertools.starmap(_cells, made))
 
 
-def _example(
-    size: str | None, shape: Shape | None, goal: str | None, reading: dict[str, Any]
-) -> Board | Puzzle:
+def _example(size: str | None, shape: Shape | None, goal: str | None, reading: dict[str, Any]) -> AnyFace:
     """The puzzle that is given, or else the boards' goal."""
     sides: Shape | None = None
     target: str | Board | None = None
-    if size is not None and (reading["as_puzzle"] or not _is_shape(size)):
+    if size is not None and (
+        reading["as_puzzle"] or reading["blocks"] or reading["cars"] or not _is_shape(size)
+    ):
         subject = read_subject(size, rules_of(shape=shape, goal=goal, is_solved=True, **reading))
-        if isinstance(subject, Puzzle):
+        if not isinstance(subject, Board):
             return subject
         target = subject.goal if goal else subject
     else:
@@ -148,7 +150,12 @@ def _is_shape(source: str) -> bool:
     """Whether an argument was meant as a shape, even if a file has that name."""
     if SHAPE_PATTERN.fullmatch(source.strip()):
         return True
-    return not (source == "-" or os.path.exists(source) or any(mark in source for mark in "/\n."))
+    return not (
+        source == "-"
+        or os.path.exists(source)
+        or rush_hour.is_line(source)
+        or any(mark in source for mark in "/\n.")
+    )
 
 
 def _costs(problem: Problem, cost: int | None) -> dict[str, Any]:
@@ -171,9 +178,10 @@ def _text(problem: Problem, cost: int | None, style: Style | None, shows_cost: b
 
 
 def _cells(problem: Problem, cost: int | None) -> dict[str, Any]:
-    cells = {"board" if problem.is_numbered else "puzzle": tiles_text(problem), "goal": goal_text(problem)}
-    if weights := problem.pieces.weights:
-        cells["weights"] = json.dumps(dict(weights), ensure_ascii=False)
+    cells = fields_of(problem)
+    cells |= {next(iter(cells)): tiles_text(problem), "goal": goal_text(problem)}
+    if weights := cells.pop("weights", None):
+        cells["weights"] = json.dumps(weights, ensure_ascii=False)
     return cells | _costs(problem, cost)
 
 

@@ -78,7 +78,7 @@ def command(
     sources: tuple[str, ...],
     goal: str | None,
     shape: Shape | None,
-    metric: MetricName,
+    metric: MetricName | None,
     optimal: bool | None,
     time_limit: float | None,
     threads: int | None,
@@ -98,6 +98,7 @@ def command(
     slidepuzzle solve boards.txt --goal blank-first --json
     slidepuzzle solve boards.csv -o results.csv
     slidepuzzle solve RATE/YOUR/MIND/PLA_ --goal RATE/YOUR/MIND/PAL_
+    slidepuzzle solve AAB/AAC/__D --blocks --goal "???/?AA/?AA"
 
     A bad or unsolvable board is reported by its line, and the others are still solved.
 
@@ -123,7 +124,12 @@ def command(
         if output is not None:
             sys.exit(
                 results.write_solutions(
-                    output, open_all(sources, rules), solver, of, compact, bool(rules.weights)
+                    output,
+                    open_all(sources, rules),
+                    solver,
+                    of,
+                    compact,
+                    bool(rules.weights or rules.pieces != "tiles"),
                 )
             )
         boards = read_all(sources, rules, live=checkpoint is None)

@@ -13,12 +13,11 @@ from typing import Generic, NamedTuple, TypeVar
 from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime.bar import summarise, summarise_many
 from slidepuzzle._runtime.reporter import Reporter
-from slidepuzzle.board import Board
 from slidepuzzle.cli.sources import Given, with_is_many
 from slidepuzzle.cli.status import Status, status_of
 from slidepuzzle.errors import InvalidOptionError, PuzzleError, SearchLimitError, UnsolvableError
 from slidepuzzle.progress import Progress
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 from slidepuzzle.search.batch import Options
 from slidepuzzle.search.many import Rounds
 from slidepuzzle.search.solution import Solution
@@ -72,7 +71,7 @@ class Work(Generic[Result]):
 class Solver(Work[Outcome]):
     """The options of ``solve``."""
 
-    metric: MetricName
+    metric: MetricName | None
     optimal: bool | None
     time_limit: float | None
     threads: int | None
@@ -132,7 +131,7 @@ class Solver(Work[Outcome]):
     ) -> None:
         waiting: deque[Given] = deque()
 
-        def until_awaited() -> Iterator[Board | Puzzle | PuzzleError]:
+        def until_awaited() -> Iterator[AnyFace | PuzzleError]:
             for given in boards:
                 waiting.append(given)
                 yield given.board

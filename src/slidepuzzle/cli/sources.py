@@ -24,7 +24,7 @@ from slidepuzzle.cli import pipe
 from slidepuzzle.cli.files import is_file, load, place_of
 from slidepuzzle.cli.status import complain, in_option_terms
 from slidepuzzle.errors import InvalidBoardError
-from slidepuzzle.puzzle import Puzzle, face_on
+from slidepuzzle.puzzle import AnyFace, face_on
 
 _LOOSE_TILES = re.compile(r"(?:[0-9]{1,3}|[_xX])(?:/(?:[0-9]{1,2}|[_xX]))?[,/]?|/")
 
@@ -32,7 +32,7 @@ _LOOSE_TILES = re.compile(r"(?:[0-9]{1,3}|[_xX])(?:/(?:[0-9]{1,2}|[_xX]))?[,/]?|
 class Given(NamedTuple):
     """A board or puzzle that the user gave, or the reason why it is not one."""
 
-    board: Board | Puzzle | InvalidBoardError
+    board: AnyFace | InvalidBoardError
     source: str | None = None
     line: int | None = None
     own: Any = None
@@ -134,8 +134,8 @@ def read_good(argument: str, rules: Rules, *, only_one: bool = False) -> Iterato
         yield given.board
 
 
-def read_subject(argument: str, rules: Rules) -> Board | Puzzle:
-    found: list[Board | Puzzle] = list(read_good(argument, rules, only_one=True))
+def read_subject(argument: str, rules: Rules) -> AnyFace:
+    found: list[AnyFace] = list(read_good(argument, rules, only_one=True))
     return found[0]
 
 

@@ -43,6 +43,7 @@ def describe(error: BaseException) -> str:
 def in_option_terms(message: str) -> str:
     """Spell the keywords that the library suggests as the options that stand for them."""
     message = message.replace("as_puzzle=True", "--puzzle").replace("goal_column=", "goal-column=")
+    message = re.sub(r"\b(blocks|cars)=True", r"--\1", message)
     message = re.sub(
         r"""\b(goal-column|goal|blank|column|encoding|of)=(["'])([\w:.-]+)\2""", r"--\1 \3", message
     )

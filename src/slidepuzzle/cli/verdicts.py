@@ -38,7 +38,9 @@ def _advice(review: Review, index: int, of: Convention) -> str:
 
 def _move(review: Review, shift: Shift, of: Convention) -> str:
     tile = printable(str(shift.tile))
-    if len(review._problem.blanks) > 1:
+    if review._problem.has_blocks:
+        return f"{tile} {shift.move.name.lower()}"
+    if review._problem.needs_shifts:
         tile += " at ({},{})".format(*shift.source)
     elif of == "blank":
         return f"blank {shift.move.inverse().name.lower()} ({tile})"

@@ -1,4 +1,4 @@
-"""Pictures of boards, puzzles and mazes. All but text and SVG need the ``image`` extra."""
+"""Pictures of boards, puzzles, blocks and mazes. All but text and SVG need the ``image`` extra."""
 
 from slidepuzzle.render._animation import gif
 from slidepuzzle.render._cutting import cut

@@ -13,7 +13,7 @@ from slidepuzzle._runtime.options import as_number, brief, require_extra
 from slidepuzzle.board import BoardLike, as_face
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.moves import MovesLike, Shift
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 from slidepuzzle.render._output import Output, writing
 from slidepuzzle.render._stills import Picture
 from slidepuzzle.search.solution import Solution
@@ -31,7 +31,7 @@ _MAX_SECONDS_A_MOVE = 60
 
 
 def gif(
-    subject: Solution | BoardLike | Puzzle,
+    subject: Solution | BoardLike | AnyFace,
     path: Output,
     *,
     moves: MovesLike | Iterable[Shift] | None = None,
@@ -42,9 +42,9 @@ def gif(
 ) -> None:
     """Write a looping animation of a solution, or of a board and any ``moves``, such as a game's history.
 
-    A puzzle's ``moves`` may be shifts, as they must be if it has several blanks.
-    ``tile_size``, ``picture`` and ``numbers`` are those of :func:`image`. Tiles glide, unless the animation
-    is so long that it has room for only one frame a move. ``path`` may also be an open binary file.
+    A puzzle's ``moves`` may be shifts, as they must be with several blanks. Those of blocks name their
+    labels. ``tile_size``, ``picture`` and ``numbers`` are those of :func:`image`. Tiles glide, unless the
+    animation is so long that it has room for only one frame a move. ``path`` may also be an open binary file.
     """
     require_extra("PIL", "image")
     from slidepuzzle._drawing.painting import Painter
@@ -55,8 +55,8 @@ def gif(
             f"seconds_per_move must be {_MAX_SECONDS_A_MOVE} or less, not {brief(seconds_per_move)}"
         )
     layout = style.lay_out(board.shape, tile_size)
-    painter = Painter(Looks(board), layout, picture, numbers)
-    width, height = layout.size
+    painter = Painter(looks := Looks(board), layout, picture, numbers)
+    width, height = looks.size(layout)
     hundredths = round(seconds_per_move * 100)
     room = _MAX_PIXELS // (width * height * max(1, len(shifts)))
     if not room:
@@ -92,17 +92,17 @@ def _start_and_steps(subject: Any, moves: Any) -> tuple[Problem, list[Step]]:
 
 
 def _frames(painter: Painter, layout: style.Layout, shifts: list[Step], steps: int) -> Iterator[Image]:
-    """The start, then ``steps`` frames a move. They share a palette, so only the moving tile is redrawn."""
+    """The start, then ``steps`` frames a move. They share a palette, so only what moves is redrawn."""
     reduce = painter.reducer()
-    canvas = reduce(painter.paint())
-    hole = reduce(painter.blank())
+    canvas, floor = reduce(painter.paint()), reduce(painter.floor())
     yield canvas.copy()
     for tile, (row, column), target in shifts:
-        moving, resting = reduce(painter.tile(str(tile), None)), reduce(painter.tile(str(tile), target))
+        sprites = (painter.piece(str(tile), cell) for cell in (None, target))
+        moving, resting = (sprite._replace(image=reduce(sprite.image)) for sprite in sprites)
         down, right = target[0] - row, target[1] - column
         corner = layout.corner(row, column)
         for step in range(1, steps + 1):
-            canvas.paste(hole, corner)
+            moving.lift(canvas, corner, floor)
             corner = layout.corner(row + down * step / steps, column + right * step / steps)
-            canvas.paste(resting if step == steps else moving, corner)
+            (resting if step == steps else moving).put(canvas, corner)
             yield canvas.copy()

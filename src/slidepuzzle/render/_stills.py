@@ -1,4 +1,4 @@
-"""Boards, puzzles and mazes as text, SVG, Pillow images and PNG files."""
+"""Boards, puzzles, blocks and mazes as text, SVG, Pillow images and PNG files."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, TypeAlias
 from slidepuzzle._drawing import svg as drawing
 from slidepuzzle._drawing.looks import Looks
 from slidepuzzle._drawing.style import lay_out
-from slidepuzzle._drawing.text import aligned
+from slidepuzzle._drawing.text import picture_of
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import PathLike, require_extra
 from slidepuzzle.board import BoardLike, as_face
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.games.maze import Maze
-from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.puzzle import AnyFace
 from slidepuzzle.render._maze import paint_maze
 from slidepuzzle.render._output import Output, writing
 
@@ -23,28 +23,30 @@ if TYPE_CHECKING:
 Picture: TypeAlias = "PathLike | Image"
 
 
-def text(subject: BoardLike | Puzzle | Maze, *, solution: bool = False) -> str:
+def text(subject: BoardLike | AnyFace | Maze, *, solution: bool = False) -> str:
     """A board in columns with ``_`` for the blank, or a maze with ``@`` for the player and ``*`` the goal.
 
-    A puzzle has ``#`` for a wall. Control characters in its labels are escaped.
+    A puzzle has ``#`` for a wall. Blocks are outlined, with their goal beside them. Control characters in
+    labels are escaped.
 
     :param solution: mark the way through a maze with dots.
     """
     if isinstance(subject, Maze):
         return subject._draw(dict.fromkeys(subject.path() if solution else (), "."))
-    return aligned(_still(subject, solution).rows)
+    return picture_of(_still(subject, solution))
 
 
-def _still(subject: BoardLike | Puzzle, solution: bool) -> Problem:
+def _still(subject: BoardLike | AnyFace, solution: bool) -> Problem:
     if solution:
         raise InvalidOptionError("solution=True is for mazes; to show a board's solution, use render.gif")
     return as_face(subject)._problem
 
 
-def svg(board: BoardLike | Puzzle, *, tile_size: int | None = None) -> str:
-    """An SVG document of a board or a puzzle, which is also what Jupyter shows.
+def svg(board: BoardLike | AnyFace, *, tile_size: int | None = None) -> str:
+    """An SVG document of a board, a puzzle or blocks, which is also what Jupyter shows.
 
-    Tiles at their goal are tinted, except that identical tiles always share a colour of their own.
+    Tiles at their goal are tinted, except that identical tiles always share a colour of their own. So do
+    interchangeable blocks, and dashes mark the goal of each other block.
 
     :param tile_size: pixels from one tile to the next: by default 80, and fewer on large boards.
     """
@@ -52,14 +54,14 @@ def svg(board: BoardLike | Puzzle, *, tile_size: int | None = None) -> str:
 
 
 def image(
-    subject: BoardLike | Puzzle | Maze,
+    subject: BoardLike | AnyFace | Maze,
     *,
     tile_size: int | None = None,
     picture: Picture | None = None,
     numbers: bool | None = None,
     solution: bool = False,
 ) -> Image:
-    """A Pillow image of a board or a puzzle, or of a maze with the player in red and the goal in yellow.
+    """A Pillow image like :func:`svg`, or of a maze with the player in red and the goal in yellow.
 
     :param tile_size: pixels from one tile or cell to the next; the default suits the shape.
     :param picture: a file or Pillow image to cut a board's tiles from. It is cropped to the board's
@@ -79,7 +81,7 @@ def image(
 
 
 def png(
-    subject: BoardLike | Puzzle | Maze,
+    subject: BoardLike | AnyFace | Maze,
     path: Output,
     *,
     tile_size: int | None = None,

@@ -11,12 +11,15 @@ import numpy as np
 from click.core import ParameterSource
 
 from slidepuzzle._model.cells import Shape
-from slidepuzzle._model.metrics import METRICS, MetricName
+from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime.options import require_extra
+from slidepuzzle._text import rush_hour
+from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
 from slidepuzzle.cli.files import guard
 from slidepuzzle.cli.options import (
     SHAPE,
+    metric_option,
     puzzle_goal_option,
     reading_options,
     refuse_unused,
@@ -35,6 +38,11 @@ if TYPE_CHECKING:
 __all__ = ["command"]
 
 _STARTS = ("board", "distance", "descending", "loyd")
+_CLASSICS = {
+    "klotski": ("BAAC/BAAC/DEEF/DGHF/I__J", "????/????/????/?AA?/?AA?", None),
+    "rush-hour": ("BBGoKoCCGoKLHAAoKLHDDIJLoooIJoFFFoEE", None, 15),
+}
+"""A layout, its goal, and the distance of the levels that are made from it, unless it is played as it is."""
 
 _seed_option = click.option(
     "--seed", type=click.IntRange(0), metavar="N", help="The same seed, the same game."
@@ -47,13 +55,18 @@ class _Games(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, rest, _ = self.make_parser(ctx).parse_args(list(args))
-        if rest and rest[0] not in self.commands and (not rest[0].isalpha() or os.path.exists(rest[0])):
+        word = rest[0] if rest else ""
+        is_board = not word.isalpha() or word in _CLASSICS or rush_hour.is_line(word) or os.path.exists(word)
+        if rest and is_board and word not in self.commands:
             args = [*args[: -len(rest)], "--board", *rest]
         return super().parse_args(ctx, args)
 
 
 @click.group(
-    "play", cls=_Games, invoke_without_command=True, subcommand_metavar="[BOARD|PUZZLE|FILE|maze|tictactoe]"
+    "play",
+    cls=_Games,
+    invoke_without_command=True,
+    subcommand_metavar="[BOARD|PUZZLE|FILE|klotski|rush-hour|maze|tictactoe]",
 )
 @click.option("--size", "--shape", "shape", type=SHAPE, metavar="RxC", help="3, 4 (the default), 5, 3x5, ...")
 @click.option("--distance", type=click.IntRange(1), metavar="N", help="Start exactly N moves from solved.")
@@ -63,9 +76,7 @@ class _Games(click.Group):
 @click.option("--shuffle", is_flag=True, help="Shuffle that board or puzzle first.")
 @puzzle_goal_option
 @reading_options()
-@click.option(
-    "--metric", type=click.Choice(list(METRICS)), default="moves", help="What the score, hints and par count."
-)
+@metric_option("What the score, hints and par count")
 @_seed_option
 @click.option("--save", metavar="FILE", help="Keep the game in this file, and resume it if the file exists.")
 @click.option(
@@ -82,16 +93,20 @@ def command(
     plain: bool,
     **start: Any,
 ) -> None:
-    """Play the sliding puzzle, or a maze, or tic-tac-toe.
+    """Play the sliding puzzle, Klotski or Rush Hour; or a maze, or tic-tac-toe.
 
-    Click a tile, or press an arrow to slide the tile on that side of the blank.
+    Click a tile, or press an arrow to slide the tile on that side of the blank. Drag a block, or choose it
+    with Tab and press an arrow. rush-hour makes a new level each time, as hard as --distance says.
     """
     given = [name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT]
     if context.invoked_subcommand:
         if given:
             raise click.UsageError(f"the options of {context.invoked_subcommand} go after its name")
         return
-    _refuse_conflicts(given)
+    is_classic = start["board"] in _CLASSICS
+    _refuse_conflicts([name for name in given if name != "distance" or not (is_classic or start["shuffle"])])
+    if is_classic:
+        start["distance"] = start["distance"] or _CLASSICS[start["board"]][2]
     rng = np.random.default_rng(seed)
     guard([save], [start["board"], start["goal"], "-"])
 
@@ -105,7 +120,7 @@ def command(
 
     with saving(save, begin) as (game, saver):
         if plain:
-            (play_plain.puzzle if isinstance(game.board, Puzzle) else play_plain.fifteen)(game, saver)
+            (play_plain.fifteen if isinstance(game.board, Board) else play_plain.puzzle)(game, saver)
         else:
             _screen(game, rng, start["distance"], reverse, saver).play()
 
@@ -120,21 +135,23 @@ def _new_game(
     board: str | None,
     shuffle: bool,
     goal: str | None,
-    metric: MetricName,
+    metric: MetricName | None,
     **reading: Any,
 ) -> AnyFifteen:
     if board == "-":
         raise click.UsageError("standard input is for your moves; give --board as text or as a file")
     if board is not None:
-        subject = read_subject(
-            board,
-            rules_of(shape=shape, goal=goal, **reading),
-        )
-        if not shuffle:
+        if board in _CLASSICS:
+            refuse_unused(reading | {"shape": shape})
+            board, goal, reading = _CLASSICS[board][0], goal or _CLASSICS[board][1], {"blocks": True}
+        subject = read_subject(board, rules_of(shape=shape, goal=goal, **reading))
+        if not (shuffle or distance):
             return Fifteen(subject, metric=metric)
-        if isinstance(subject, Puzzle):
-            return Fifteen.shuffled(subject, rng=rng, metric=metric)
-        return Fifteen.shuffled(subject.shape, goal=subject.goal, rng=rng, metric=metric)
+        if isinstance(subject, Board):
+            return Fifteen.shuffled(
+                subject.shape, distance=distance, goal=subject.goal, rng=rng, metric=metric
+            )
+        return Fifteen.shuffled(subject, distance=distance, rng=rng, metric=metric)
     refuse_unused(reading | {"shuffle": shuffle})
     if loyd or descending:
         return Fifteen((Fifteen.loyd() if loyd else Fifteen.descending(shape or 4)).start, metric=metric)
@@ -147,12 +164,12 @@ def _screen(
     game: AnyFifteen, rng: np.random.Generator, distance: int | None, reverse: bool, saver: Saver | None
 ) -> SlidingApp:
     _require_screen()
+    from slidepuzzle.cli.play.blocks import BlocksApp
     from slidepuzzle.cli.play.fifteen import FifteenApp
     from slidepuzzle.cli.play.puzzle import PuzzleApp
 
-    if isinstance(game.board, Puzzle):
-        return PuzzleApp(game, rng=rng, reverse=reverse, saver=saver)
-    return FifteenApp(game, rng=rng, distance=distance, reverse=reverse, saver=saver)
+    app = {Board: FifteenApp, Puzzle: PuzzleApp, Blocks: BlocksApp}[type(game.board)]
+    return app(game, rng=rng, distance=distance, reverse=reverse, saver=saver)
 
 
 @command.command()

@@ -5,11 +5,8 @@ from __future__ import annotations
 from functools import partial
 from typing import ClassVar
 
-import numpy as np
-
 from slidepuzzle._model.cells import MAX_SIDE, MIN_SIDE, Cell, Shape
 from slidepuzzle.board import goal_of
-from slidepuzzle.cli.play.saving import Saver
 from slidepuzzle.cli.play.screen import Command, bindings
 from slidepuzzle.cli.play.sliding import FIRST_COMMANDS, LAST_COMMANDS, SlidingApp
 from slidepuzzle.games import Fifteen
@@ -30,18 +27,8 @@ class FifteenApp(SlidingApp):
     ]
     BINDINGS = bindings(COMMANDS_SHOWN)
 
-    def __init__(
-        self,
-        game: Fifteen,
-        *,
-        rng: np.random.Generator,
-        distance: int | None = None,
-        reverse: bool = False,
-        saver: Saver | None = None,
-    ) -> None:
-        super().__init__(game, rng=rng, reverse=reverse, saver=saver)
-        self._first_goal = game.board.goal
-        self._distance = distance
+    def _set_up(self) -> None:
+        self._first_goal = self.game.board.goal
 
     def _press(self, cell: Cell) -> str:
         return "" if self.game.move_cell(cell) else "Only tiles in the blank's row or column can slide."
@@ -80,9 +67,8 @@ class FifteenApp(SlidingApp):
         """Start a random game, with the first goal and distance if the shape is the same, or a named goal."""
         same = shape == self._first_goal.shape
         goal = self._first_goal if same else goal_of(self._first_goal).name
-        deal = partial(Fifteen.shuffled, shape, goal=goal, rng=self._rng.spawn(1)[0], metric=self.game.metric)
+        deal = partial(Fifteen.shuffled, shape, goal=goal, metric=self.game.metric)
         if same and self._distance:
-            self._cancel_work("Shuffling...")
-            self._in_background(partial(deal, distance=self._distance), self._begin, daemon=True)
+            self._deal_slowly(partial(deal, distance=self._distance))
         else:
-            self._begin(deal())
+            self._begin(deal(rng=self._rng.spawn(1)[0]))

@@ -11,6 +11,7 @@ import click
 
 from slidepuzzle._model.labels import as_label
 from slidepuzzle._runtime.options import brief
+from slidepuzzle._runtime.text import printable
 from slidepuzzle.cli.play import words as play_words
 from slidepuzzle.cli.play.saving import Saver
 from slidepuzzle.cli.status import complain
@@ -38,26 +39,36 @@ def fifteen(game: Fifteen, saver: Saver | None) -> None:
         _celebrate(game)
 
 
-def puzzle(game: OnPuzzle, saver: Saver | None) -> None:
-    labels = {label.lower() for row in game.start.tiles for label in row}
+def puzzle(game: AnyFifteen, saver: Saver | None) -> None:
+    problem, labels = game.start._problem, {label.lower() for row in game.start.tiles for label in row}
+    typed = play_words.tile if problem.has_blocks else _typed
 
     def move(answer: str) -> str | None:
         shifts = _meant(game, answer)
         if len(shifts) > 1:
-            return f"That fits several moves. Type one of: {'; '.join(map(_typed, shifts))}"
-        if not shifts:
+            return f"That fits several moves. Type one of: {'; '.join(map(typed, shifts))}"
+        if not shifts and not problem.has_blocks:
             return f"Illegal move: {brief(answer)} names no tile that can slide to a blank."
-        game.move(shifts[0])
+        try:
+            shifts = shifts or list(map(Shift._make, game.board._problem.replay(game.board._path(answer))))
+        except IllegalMoveError as error:
+            return printable(f"{str(error)[0].upper()}{str(error)[1:]}.")
+        for shift in shifts:
+            game.move(shift)
         return None
 
-    click.echo(f"Slide the tiles into this order:\n\n{play_words.goal(game.start)}\n")
-    if game.start.weights:
-        click.echo(f"To move, {', '.join(play_words.weights(game.start))}.")
-    click.echo(
-        "Type a tile's label, or its row and column such as 1,2; add up, down, left or right if it can go "
-        f"several ways. Or type {_VERBS}."
-    )
-    if _play(game, "Tile", move, lambda: game.won, labels, saver):
+    if problem.has_blocks:
+        click.echo("Slide the blocks on the left until they are as on the right.")
+        click.echo(f"Type a label and its way, such as A left or A down 2 right. Or type {_VERBS}.")
+    else:
+        click.echo(f"Slide the tiles into this order:\n\n{play_words.goal(game.start)}\n")
+        if game.start.weights:
+            click.echo(f"To move, {', '.join(play_words.weights(game.start))}.")
+        click.echo(
+            "Type a tile's label, or its row and column such as 1,2; add up, down, left or right if it can "
+            f"go several ways. Or type {_VERBS}."
+        )
+    if _play(game, problem.noun.title(), move, lambda: game.won, labels, saver):
         _celebrate(game)
 
 
@@ -165,8 +176,9 @@ def _obey(game: AnyFifteen | Maze | TicTacToe, answer: str, move: Callable[[str]
     match answer.lower():
         case "hint":
             hint = game.hint()
-            if isinstance(hint, Shift):
-                return f"Hint: {play_words.tile(hint)} (type {_typed(hint)})"
+            if isinstance(hint, Shift) and isinstance(game, Fifteen):
+                typed = f" (type {_typed(hint)})" * (not game.board._problem.has_blocks)
+                return f"Hint: {play_words.tile(hint)}{typed}"
             return f"Hint: {getattr(hint, 'name', str(hint)).lower()}"
         case "step" if isinstance(game, Fifteen):
             game.step()

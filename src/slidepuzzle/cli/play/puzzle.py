@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from functools import partial
 from typing import ClassVar
 
-import numpy as np
 from rich.cells import cell_len
 
 from slidepuzzle._model.cells import Cell
 from slidepuzzle.cli.play import words as play_words
-from slidepuzzle.cli.play.saving import Saver
 from slidepuzzle.cli.play.screen import Command, bindings
 from slidepuzzle.cli.play.sliding import FIRST_COMMANDS, LAST_COMMANDS, SlidingApp
-from slidepuzzle.games.fifteen import Fifteen, OnPuzzle
+from slidepuzzle.games.fifteen import OnPuzzle
 from slidepuzzle.moves import Move, Shift
 
 _NOTE_WIDTH = 19
@@ -29,10 +26,8 @@ class PuzzleApp(SlidingApp):
     BINDINGS = bindings(COMMANDS_SHOWN)
     game: OnPuzzle
 
-    def __init__(
-        self, game: OnPuzzle, *, rng: np.random.Generator, reverse: bool = False, saver: Saver | None = None
-    ) -> None:
-        super().__init__(game, rng=rng, reverse=reverse, saver=saver)
+    def _set_up(self) -> None:
+        game = self.game
         self._blank = game.board.blanks[0]
         goal = play_words.goal(game.start)
         fits = max(map(cell_len, goal.splitlines())) <= _NOTE_WIDTH
@@ -41,8 +36,6 @@ class PuzzleApp(SlidingApp):
             self._help += " Click a blank, or press b, to choose it."
 
     def _press(self, cell: Cell) -> str:
-        if self._tiles.shows_goal:
-            return self._help
         if cell in self.game.board.blanks:
             self._blank = cell
             return self._help
@@ -66,30 +59,14 @@ class PuzzleApp(SlidingApp):
         shifts = (shift for shift in self.game.board.legal_moves() if shift.target == self._blank)
         return any(self.game.move(shift) for shift in shifts if shift.move == direction)
 
-    def action_goal(self) -> None:
-        if self._tiles.shows_goal:
-            self._cancel_work(self._help)
-        else:
-            self._cancel_work("This is the goal; ? is any tile. Press g or click to play on.")
-            self._tiles.shows_goal, self._tiles.marked = True, None
-
     def action_blank(self) -> None:
         blanks = self.game.board.blanks
         self._blank = blanks[(blanks.index(self._blank) + 1) % len(blanks)]
         self._cancel_work("" if len(blanks) > 1 else "This puzzle has only one blank.")
-
-    def action_shuffle(self) -> None:
-        self._leave_for("shuffle", self._deal)
-
-    def _deal(self) -> None:
-        self._cancel_work("Shuffling...")
-        deal = partial(Fifteen.shuffled, self.game.start, rng=self._rng.spawn(1)[0], metric=self.game.metric)
-        self._in_background(deal, self._begin, daemon=True)
 
     def _draw(self, status: str, hinted: int | Shift | None = None) -> None:
         blanks, shifts = self.game.board.blanks, self.game.last_shifts
         if self._blank not in blanks:  # a tile has filled it
             self._blank = shifts[-1].source if shifts else blanks[0]
         self._tiles.marked = self._blank if len(blanks) > 1 else None
-        self._tiles.shows_goal = False
         super()._draw(status, hinted)

@@ -1,4 +1,4 @@
-"""What boards and puzzles share on the screen. Solvers run on other threads, and a timer awaits them."""
+"""What the sliding games share on the screen. Solvers run on other threads, and a timer awaits them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ from slidepuzzle.cli.play.screen import Command, GameApp, bindings
 from slidepuzzle.cli.play.tiles import TilesView
 from slidepuzzle.cli.status import describe
 from slidepuzzle.errors import PuzzleError
-from slidepuzzle.games.fifteen import AnyFifteen
+from slidepuzzle.games.fifteen import AnyFifteen, Fifteen
 from slidepuzzle.moves import Move, Shift
 
 Result = TypeVar("Result")
@@ -44,12 +44,18 @@ class SlidingApp(GameApp):
     BINDINGS = bindings([("escape", "Stop", "stop")])
 
     def __init__(
-        self, game: AnyFifteen, *, rng: np.random.Generator, reverse: bool, saver: Saver | None
+        self,
+        game: AnyFifteen,
+        *,
+        rng: np.random.Generator,
+        distance: int | None = None,
+        reverse: bool = False,
+        saver: Saver | None = None,
     ) -> None:
         self._tiles = TilesView(game.board)
         super().__init__(self._tiles)
         self.game = game
-        self._rng = rng
+        self._rng, self._distance = rng, distance
         self._reverse = reverse
         self._wish: Wish | None = None
         self._redraws = 0
@@ -58,6 +64,10 @@ class SlidingApp(GameApp):
         """Whether the player has moved or asked for a hint, or has chosen to keep this very game."""
         arrows = "to slide a tile that way" if reverse else "to slide the tile on that side of the blank"
         self._help = f"Click a tile, or press an arrow {arrows}."
+        self._set_up()
+
+    def _set_up(self) -> None:
+        """Take note of the first game."""
 
     def _press(self, cell: Cell) -> str:
         """Answer a click on a cell, and return what to tell the player."""
@@ -89,7 +99,7 @@ class SlidingApp(GameApp):
     def on_tiles_view_pressed(self, message: TilesView.Pressed) -> None:
         (row, column), (rows, columns) = message.cell, self.game.board.shape
         if 0 <= row < rows and 0 <= column < columns:
-            self._cancel_work(self._press(message.cell))
+            self._cancel_work(self._help if self._tiles.shows_goal else self._press(message.cell))
 
     def action_arrow(self, side: str) -> None:
         move = Move[side.upper()]
@@ -112,6 +122,21 @@ class SlidingApp(GameApp):
         self._wish, self._is_begun = wish, True
         self._draw("Thinking... The first time takes longer. Esc stops.")
         self._poll_solver()
+
+    def action_goal(self) -> None:
+        if self._tiles.shows_goal:
+            self._cancel_work(self._help)
+        else:
+            self._cancel_work("This is the goal; ? is any tile. Press g or click to play on.")
+            self._tiles.shows_goal, self._tiles.marked = True, None
+
+    def action_shuffle(self) -> None:
+        deal = partial(Fifteen.shuffled, self.game.start, distance=self._distance, metric=self.game.metric)
+        self._leave_for("shuffle", partial(self._deal_slowly, deal))
+
+    def _deal_slowly(self, deal: Callable[..., AnyFifteen]) -> None:
+        self._cancel_work("Shuffling...")
+        self._in_background(partial(deal, rng=self._rng.spawn(1)[0]), self._begin, daemon=True)
 
     def action_png(self) -> None:
         names = (f"slidepuzzle-{number}.png" for number in itertools.count(1))
@@ -169,7 +194,7 @@ class SlidingApp(GameApp):
         board, score = self.game.board, play_words.score(self.game)
         self._redraws += 1
         self._is_begun |= self.game.move_count > 0
-        self._tiles.board, self._tiles.hinted = board, hinted
+        self._tiles.board, self._tiles.hinted, self._tiles.shows_goal = board, hinted, False
         title = f"{board.shape[0]}x{board.shape[1]}{self._rules()}  ·  {score}{self.game._par_words('  ·  ')}"
         victory = play_words.victory(self.game) if self.game.won and not status else ""
         self.show(title, status or victory)
