@@ -6,22 +6,34 @@ import sys
 import time
 from pathlib import Path
 
+import slidepuzzle as sp
+
 HERE = Path(__file__).parent
 WORK = HERE / "_work"
+
+
+def compiled(source, name=None, *flags):
+    """The program of a file in baseline/."""
+    program = WORK / (name or source)
+    if not program.exists():
+        WORK.mkdir(exist_ok=True)
+        source = HERE / "baseline" / f"{source}.c"
+        subprocess.run(["cc", "-O3", "-march=native", *flags, source, "-o", program], check=True)
+    return program
+
+
+def run_baseline(command, text):
+    """The costs, and the sum of the seconds. Each baseline prints both for each board."""
+    rows = [line.split() for line in subprocess.check_output(command, input=text, text=True).splitlines()]
+    return [int(row[0]) for row in rows], sum(float(row[2]) for row in rows)
 
 
 def baseline(boards, *, manhattan=False):
     """The lengths and the seconds of baseline.c, without its building and loading. Boards are blank-first."""
     side = boards[0].shape[0]
-    program = WORK / f"baseline{side}"
-    if not program.exists():
-        WORK.mkdir(exist_ok=True)
-        source = HERE / "baseline" / "baseline.c"
-        subprocess.run(["cc", "-O3", "-march=native", f"-DSIDE={side}", source, "-o", program], check=True)
+    program = compiled("baseline", f"baseline{side}", f"-DSIDE={side}")
     text = "\n".join(board.format("flat") for board in boards)
-    output = subprocess.check_output([program, "--manhattan" if manhattan else WORK], input=text, text=True)
-    rows = [line.split() for line in output.splitlines()]
-    return [int(row[0]) for row in rows], sum(float(row[2]) for row in rows)
+    return run_baseline([program, "--manhattan" if manhattan else WORK], text)
 
 
 def timed(solve_all):
@@ -29,7 +41,10 @@ def timed(solve_all):
     began = time.perf_counter()
     solutions = solve_all()
     seconds = time.perf_counter() - began
-    assert all(s.optimal and s.board.apply(s.moves).is_solved() for s in solutions)
+    assert all(
+        s.optimal and s.board.apply(s.shifts if isinstance(s.board, sp.Blocks) else s.moves).is_solved()
+        for s in solutions
+    )
     return [solution.cost for solution in solutions], seconds
 
 

@@ -1,26 +1,15 @@
 """Fewest slides on random 15-puzzles, beside baseline/slides.c, on one thread. Target 4x, goal 10x."""
 
 import argparse
-import subprocess
 
-from harness import HERE, WORK, header, row, side_by_side, timed
+from harness import WORK, compiled, header, row, run_baseline, side_by_side, timed
 
 import slidepuzzle as sp
 
 
 def baseline(boards):
     """The slides and the seconds of slides.c, without its building and loading."""
-    program = WORK / "slides"
-    if not program.exists():
-        WORK.mkdir(exist_ok=True)
-        subprocess.run(
-            ["cc", "-O3", "-march=native", HERE / "baseline" / "slides.c", "-o", program], check=True
-        )
-    text = "\n".join(board.format("flat") for board in boards)
-    rows = [
-        line.split() for line in subprocess.check_output([program, WORK], input=text, text=True).splitlines()
-    ]
-    return [int(row[0]) for row in rows], sum(float(row[2]) for row in rows)
+    return run_baseline([compiled("slides"), WORK], "\n".join(board.format("flat") for board in boards))
 
 
 def main():
