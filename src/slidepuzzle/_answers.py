@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping, Set
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
+from slidepuzzle._model.paths import Step
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.replay import Attempt, Named, attempt
 from slidepuzzle._runtime.options import brief, is_integer
-from slidepuzzle._text.block_moves import read_block_moves
+from slidepuzzle._text.block_moves import block_moves_text, read_block_moves
 from slidepuzzle._text.moves import MAX_MOVES, Said, letters_of, read_bare_tiles, read_moves, read_shifts
 from slidepuzzle.errors import IllegalMoveError
 from slidepuzzle.moves import Convention, Move, Moves, Shift, names_blank
@@ -81,6 +83,18 @@ def follow(problem: Problem, moves: Any, of: Convention, *, pushes_lines: bool =
     named, error = name_moves(problem, moves, of)
     made = attempt(problem, named, pushes_lines=pushes_lines)
     return made._replace(error=error) if error and not made.error else made
+
+
+def steps_text(problem: Problem, steps: Sequence[Step]) -> str:
+    """Each block with its directions; or each tile with the cells that it leaves and enters."""
+    if problem.has_blocks:
+        text = block_moves_text(steps)
+        is_plain = all(len(label) == 1 and "A" <= label <= "Z" for label in problem.pieces.labels[1:-2])
+        if is_plain or follow(problem, text, "tile").path == problem.path(steps):  # a label may be "up"
+            return text
+    if any(mark in tile for tile in {step[0] for step in steps} for mark in "(),"):
+        return json.dumps(steps, ensure_ascii=False)
+    return ", ".join("{} ({},{})->({},{})".format(tile, *source, *target) for tile, source, target in steps)
 
 
 def other_convention(problem: Problem, moves: Any, of: Convention, *, pushes_lines: bool = True) -> str:

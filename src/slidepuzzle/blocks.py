@@ -7,7 +7,7 @@ from slidepuzzle._labelled import CellsLike, Labelled
 from slidepuzzle._model.block_rules import blocks_problem
 from slidepuzzle._model.labels import Rows
 from slidepuzzle._runtime.options import RngLike, as_rng, brief
-from slidepuzzle.errors import FileFormatError, InvalidOptionError
+from slidepuzzle.errors import FileFormatError, InvalidBoardError, InvalidOptionError
 
 __all__ = ["Blocks"]
 
@@ -39,6 +39,8 @@ class Blocks(Labelled):
             raise InvalidOptionError(f"cars must be True or False, not {brief(cars)}")
         if isinstance(tiles, Face):
             problem = tiles._problem
+            if problem.pieces.weights:
+                raise InvalidBoardError("blocks take no weights")
             cars = problem.pieces.are_cars if cars is None else cars
             tiles, goal = problem.rows, problem.goal_rows if goal is None else goal
         from slidepuzzle._text.puzzles import read_blocks

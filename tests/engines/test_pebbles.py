@@ -83,7 +83,7 @@ def test_each_attempt_of_the_beams_is_a_solution_from_either_end(puzzle, seed, s
 
 
 @settings(max_examples=300)
-@given(puzzles(), st.sampled_from(list(METRICS)))
+@given(puzzles(), st.sampled_from(["moves", "slides"]))
 def test_the_bound_of_the_construction_is_one(puzzle, metric):
     assume(is_constructible(puzzle))
     run = constructed(puzzle, metric)

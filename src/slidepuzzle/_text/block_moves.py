@@ -58,11 +58,8 @@ def _label(word: str, labels: Mapping[str, str]) -> str | None:
 
 def _clauses(text: str, labels: Mapping[str, str]) -> Iterator[Said]:
     held: Said | None = None
-    steps, before, may_count = (
-        0,
-        1,
-        False,
-    )  # the lines numbered so far; a count that stands before its direction
+    last, steps = None, 0  # the block of the last clause; the lines numbered so far
+    before, may_count = 1, False  # a count that stands before its direction; whether one may follow it
     for token in moves.TOKEN.finditer(text):
         word, kind, label = token[0], token.lastgroup, _label(token[0], labels)
         is_waiting, letters = held is not None and not held.letters, ""
@@ -72,6 +69,8 @@ def _clauses(text: str, labels: Mapping[str, str]) -> Iterator[Said]:
             is_waiting or (held and not (label or _glued(word, labels)))
         ):
             letters = way
+        elif way and last and not (held or label or moves.RUNS.fullmatch(word)):  # "A up, then left"
+            held, letters = Said(last, "", token.start()), way
         elif label and not is_waiting:
             yield from filter(None, [held])
             held, may_count = Said(label, "", token.start()), False
@@ -92,7 +91,7 @@ def _clauses(text: str, labels: Mapping[str, str]) -> Iterator[Said]:
             raise moves.stray(token, "a move is the label of a block and then its direction, such as A right")
         elif held and word in _ENDS and text[token.start() - 1] not in "\"'":  # as in ["A", "right", 2]
             yield held
-            held = None
+            last, held = held.tile, None
         if held and letters:
             held = held._replace(letters=held.letters + letters * before)
             before, may_count = 1, before == 1 and not word[-1].isdigit()

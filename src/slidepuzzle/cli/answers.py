@@ -5,10 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from slidepuzzle._answers import follow
 from slidepuzzle._model.metrics import MOVES
 from slidepuzzle._runtime.text import plural, printable
-from slidepuzzle._text.block_moves import block_moves_text
 from slidepuzzle._text.writing import fields_of, goal_text
 from slidepuzzle.cli.solving import Outcome
 from slidepuzzle.cli.sources import Given
@@ -34,9 +32,7 @@ def as_text(solution: Solution, of: Convention, compact: bool) -> str:
         notes.append("rows and columns from 0")
     elif of == "blank" and not problem.has_blocks:
         notes.append("the blank's direction")
-    return printable(
-        f"{amount} ({', '.join(notes)}): {moves_text(solution, of, compact) or 'already solved'}"
-    )
+    return printable(f"{amount} ({', '.join(notes)}): {solution._in_words(of, compact) or 'already solved'}")
 
 
 def as_json(outcome: Outcome, of: Convention, compact: bool, with_error: bool) -> str:
@@ -61,18 +57,3 @@ def beside_own(record: dict[str, Any], given: Given) -> dict[str, Any]:
             name = f"input_{name}"
         kept[name] = value
     return kept | record
-
-
-def moves_text(solution: Solution, of: Convention, compact: bool) -> str:
-    """The letters; each block with its directions; or each tile with the cells that it leaves and enters."""
-    if not solution._targets:
-        return solution.moves.format(of=of, compact=compact)
-    if solution._problem.has_blocks:
-        text = block_moves_text(solution.shifts)
-        if (
-            follow(solution._problem, text, "tile").path == solution._path
-        ):  # a label may be "up", or hold a comma
-            return text
-    return ", ".join(
-        "{} ({},{})->({},{})".format(tile, *source, *target) for tile, source, target in solution.shifts
-    )

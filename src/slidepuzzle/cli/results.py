@@ -11,9 +11,9 @@ from slidepuzzle._model.metrics import MOVES
 from slidepuzzle._runtime.text import plural
 from slidepuzzle._text.fields import fold
 from slidepuzzle._text.names import is_weights
+from slidepuzzle._text.puzzles import puzzle_text
 from slidepuzzle._text.source import checked
 from slidepuzzle._text.writing import goal_text, tiles_text
-from slidepuzzle.cli.answers import moves_text
 from slidepuzzle.cli.sheet import Sheet, as_text
 from slidepuzzle.cli.solving import Outcome, Result, Solver, Work
 from slidepuzzle.cli.sources import Given, Source
@@ -148,7 +148,9 @@ def _rows(source: Source) -> Iterator[tuple[Given, Sequence[str]]]:
 def _reading(given: Given) -> tuple[str, str]:
     if isinstance(given.board, PuzzleError):
         return "", ""
-    return tiles_text(given.board._problem), goal_text(given.board._problem)
+    problem = given.board._problem
+    line = problem.pieces.are_cars and puzzle_text(problem)  # unlike rows, it says that they are cars
+    return line or tiles_text(problem), goal_text(problem)
 
 
 def _answers(outcome: Outcome, of: Convention, compact: bool, has_cost: bool) -> list[object]:
@@ -156,7 +158,7 @@ def _answers(outcome: Outcome, of: Convention, compact: bool, has_cost: bool) ->
     message = "" if error is None else as_text(describe(error))
     if solution is None:
         return [*[""] * (3 + has_cost), message]
-    moves = as_text(moves_text(solution, of, compact))
+    moves = as_text(solution._in_words(of, compact))
     return [solution.length, *([solution.cost] if has_cost else ()), moves, solution.optimal, message]
 
 

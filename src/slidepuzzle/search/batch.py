@@ -17,7 +17,7 @@ from slidepuzzle._runtime.jit.compiler import compile_side_by_side
 from slidepuzzle._runtime.options import as_count, as_number, as_threads
 from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle._runtime.threads import map_on_threads
-from slidepuzzle.errors import PuzzleError
+from slidepuzzle.errors import PuzzleError, UnsolvableError
 from slidepuzzle.moves import Moves
 from slidepuzzle.progress import ProgressCallback, Stats
 from slidepuzzle.search.call import Call
@@ -78,6 +78,8 @@ def solve_batch(
     progress = reporter.note if reporter.callback else None
 
     def finish(index: int, outcome: Outcome) -> None:
+        if isinstance(outcome, UnsolvableError) and not options.keep_errors:
+            raise UnsolvableError(f"boards[{index}]: {outcome}")
         solved[index] = outcome
         if progress and isinstance(outcome, Solution):
             reporter.finish(outcome.stats.expanded, outcome.lower_bound, outcome.cost)
@@ -166,7 +168,7 @@ def _solve_task(task: tuple[Face[Any], Options], progress: ProgressCallback | No
             run.optimal, run.threads = optimal, threads or 1
             schedule.solve(run)
     except PuzzleError as error:
-        if not keep_errors:
+        if not (keep_errors or isinstance(error, UnsolvableError)):
             raise
         return error.with_traceback(None)  # which would keep the search's memory
     return call.solution()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from slidepuzzle._answers import steps_text
 from slidepuzzle._face import Face
 from slidepuzzle._model.cells import Cell
 from slidepuzzle._model.metrics import METRICS, MOVES, MetricName
@@ -94,14 +95,20 @@ class Solution(Generic[Solved]):
         for _ in problem.replay(self._path, cells):
             yield self.board._on(problem.at(cells))
 
+    def _in_words(self, of: Convention = "tile", compact: bool = False) -> str:
+        """The letters, where those are enough."""
+        if not self._targets:
+            return self.moves.format(of=of, compact=compact)
+        return steps_text(self.board._problem, self.shifts)
+
     def to_dict(self, *, of: Convention = "tile", compact: bool = False) -> dict[str, Any]:
         """What ``slidepuzzle solve --json`` prints: plain values, for JSON or for a row of a data frame.
 
-        The options are those of :meth:`Moves.format`.
+        The options are those of :meth:`Moves.format`. The ``"moves"`` of blocks are words, with their labels.
         """
         problem, cost = self.board._problem, self.cost
         record: dict[str, Any] = {
-            "moves": self.moves.format(of=of, compact=compact),
+            "moves": self._in_words() if problem.has_blocks else self.moves.format(of=of, compact=compact),
             "length": len(self.moves._letters),
             "optimal": cost == self.lower_bound,
             "lower_bound": self.lower_bound,
@@ -121,7 +128,12 @@ class Solution(Generic[Solved]):
         quality = "optimal" if self.optimal else f"at least {self.lower_bound:,} are needed"
         if self.cost != self.length:
             quality = f"cost {self.cost:,} in {self.metric}, {quality}"
-        letters = f"{self.moves[:_MOVES_SHOWN]}{'…' * (self.length > _MOVES_SHOWN)}"
+        shown: object = self.moves[:_MOVES_SHOWN]
+        if self.board._problem.has_blocks:
+            import html
+
+            shown = html.escape(steps_text(self.board._problem, self.shifts[:_MOVES_SHOWN]))
+        letters = f"{shown}{'…' * (self.length > _MOVES_SHOWN)}"
         return (
             f"<div>{self.board._repr_svg_()}"
             f"<p>{self.length:,} move{'s' * (self.length != 1)}, {quality}</p>"

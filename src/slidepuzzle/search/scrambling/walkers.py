@@ -23,7 +23,8 @@ _FREE_STRETCHES = 12  # after these, the distance is a rare one, and the walk ke
 _PATIENCE = 300  # stretches in a row that bring it no nearer
 _PATIENCE_WITHIN_REACH = 5000  # where the distance is known to exist, and proofs take milliseconds
 _SETBACK_EVERY = 16
-_PATIENCE_OF_DEALS, _MOST_LIFTED = 5000, 3
+_PATIENCE_OF_DEALS, _MOST_LIFTED = 10_000, 5
+_TEMPERATURE = 0.1  # of the target: a deal that is worse by so much is kept one time in e
 
 
 class Walker:
@@ -78,9 +79,12 @@ class Walker:
         self._nearest = min(self._nearest, miss)
         if solution.cost in self._wanted:
             self._met[problem] = solution
-        is_free = self._stretches <= _FREE_STRETCHES or self._fruitless % _SETBACK_EVERY == 0
-        if miss <= abs(self._cost - self.target) or (is_free and solution.cost < self.target):
+        if miss <= abs(self._cost - self.target) or self._takes_setback(solution.cost):
             self._here, self._cost, self._last = problem, solution.cost, self._proposed
+
+    def _takes_setback(self, cost: int) -> bool:
+        is_free = self._stretches <= _FREE_STRETCHES or self._fruitless % _SETBACK_EVERY == 0
+        return is_free and cost < self.target
 
     def find(self, taken: Collection[Problem]) -> Solution | None:
         """What it has met of what is not taken: at its target, or once it is tired, the nearest."""
@@ -95,6 +99,10 @@ class Dealer(Walker):
     def __init__(self, origin: Problem, target: int, wanted: range, seed: int) -> None:
         super().__init__(origin, target, wanted, seed)
         self._cost, self._patience = -1 - target, _PATIENCE_OF_DEALS
+
+    def _takes_setback(self, cost: int) -> bool:
+        loss = abs(cost - self.target) - abs(self._cost - self.target)
+        return loss < _TEMPERATURE * self.target * self._dice.expovariate(1)
 
     def propose(self) -> Problem:
         """Deals that are seen to be unsolvable are not proposed, but count as stretches."""
