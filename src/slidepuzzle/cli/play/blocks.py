@@ -51,6 +51,9 @@ class BlocksApp(SlidingApp):
             if self._grip != before:
                 self._cancel_work()
 
+    def on_mouse_up(self) -> None:
+        self._grip = None
+
     def _bring(self, grip: Cell, target: Cell) -> Cell:
         """Move the chosen block while that brings a cell of it nearer to a target. Return where that ends."""
         for move in Move:
