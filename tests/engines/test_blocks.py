@@ -118,10 +118,18 @@ def test_a_space_too_large_to_exhaust_gets_an_answer_that_is_not_called_optimal(
     assert not solution.optimal
 
 
+def test_a_limit_leaves_room_for_the_guided_search():
+    roomy = sp.Blocks(
+        "AAB____/AAC_D__/EFFGD__/____HH_/_I_____/___J_K_", goal="???????/" * 4 + "?????AA/?????AA"
+    )
+    solution = sp.solve(roomy, metric="moves", node_limit=5000)
+    assert cost_of(roomy, solution.shifts, "moves") == solution.cost
+
+
 def test_limits_end_a_proof_with_the_bound_so_far(report_always):
     reports = []
     with pytest.raises(sp.SearchLimitError) as stop:
-        sp.solve(KLOTSKI, node_limit=2000, progress=reports.append)
+        sp.solve(KLOTSKI, optimal=True, node_limit=2000, progress=reports.append)
     assert (stop.value.reason, stop.value.best) == ("node limit", None)
     assert 10 < reports[-1].lower_bound <= stop.value.lower_bound < 81
     assert stop.value.stats.expanded <= 2000

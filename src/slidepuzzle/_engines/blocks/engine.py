@@ -28,6 +28,7 @@ from slidepuzzle._runtime.worker import Need
 _WORK_A_NODE = 10  # so that effort is counted as it is for tiles
 _WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e8, 2e6
 _SHARE_BESIDE_PROOF = 0.25  # of the work of A*, for a guided search that only has to lower its limit
+_BREADTH_SHARE = 0.6  # of a limit, as it finds nothing until its end
 _GUIDED_MEMORY = 0.25
 _STEP, _BLOCKERS, _REPEATS = 8, (0, 2, 4, 8), (0, 2, 2, 8, 8, 16)
 _FIRST_WEIGHTS = Weights(1, _STEP, 4, 12, 8)
@@ -44,7 +45,11 @@ def needs(problem: Problem) -> list[Need]:
 
 
 def search(run: Run) -> None:
-    breadth.search(run)
+    if run.is_limited and not run.optimal and run.best is None:
+        with run.within(_BREADTH_SHARE):
+            breadth.search(run)
+    else:
+        breadth.search(run)
     if not run.proven:
         _take_turns(run)
 
