@@ -5,6 +5,7 @@ costs (moves, slides and pieces; -1 if there is no solution), a start and a goal
 """
 
 import argparse
+import functools
 import time
 from pathlib import Path
 
@@ -43,6 +44,14 @@ def counts_in(path):
     return [[int(word) for word in line if word.lstrip("-").isdigit()] for line in lines]
 
 
+def make_levels():
+    cars = sp.Blocks.rush_hour("BBGoKoCCGoKLHAAoKLHDDIJLoooIJoFFFoEE")
+    header("Levels from 12 cars", "Seconds")
+    for count, distance in ((10, 10), (10, 20), (10, 30), (31, (5, 35))):
+        _, seconds = timed(functools.partial(sp.levels, cars, count, distance=distance, rng=1))
+        row(f"{count} at {distance}", f"{seconds:.1f}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
@@ -56,6 +65,7 @@ def main():
         compare(
             f"{len(layouts)} of Klotski", layouts, metric, [counts[index] for counts in counts_in(klotski)]
         )
+    make_levels()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Draw the pictures of docs/puzzles.md, docs/heuristics.md and docs/review.md.
+"""Draw the pictures of the manual's pages on puzzles, blocks, heuristics and reviews.
 
     python tools/draw_manual.py
 
@@ -56,7 +56,17 @@ def plot_review() -> None:
     (IMAGES / "review.svg").write_text(game.review()._repr_svg_() + "\n", "utf-8")
 
 
+def draw_blocks() -> None:
+    klotski = sp.Blocks("BAAC/BAAC/DEEF/DGHF/I__J", goal="????/????/????/?AA?/?AA?")
+    cars = sp.Blocks.rush_hour("IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM")
+    several = sp.Blocks("AB__/AACC/DE_F", goal="??A?/??AA/CC??")
+    side_by_side("blocks.png", *(render.image(each, tile_size=48) for each in (klotski, cars, several)))
+    with_an_l = sp.Blocks(several, goal="??A?/??AA/????")
+    render.gif(sp.solve(with_an_l), IMAGES / "blocks-solution.gif", tile_size=TILE_SIZE)
+
+
 def main() -> None:
+    draw_blocks()
     plot_review()
     plot_heuristics()
     rate = sp.Puzzle("RATE/YOUR/MIND/PLA_", goal="RATE/YOUR/MIND/PAL_")

@@ -138,6 +138,18 @@ def test_limits_end_a_proof_with_the_bound_so_far(report_always):
     assert stop.value.reason == "time limit"
 
 
+def test_loading_the_kernels_is_outside_a_time_limit(monkeypatch):
+    def slowly(need, check):
+        time.sleep(0.6)
+        return True
+
+    sp.prepare(KLOTSKI)
+    monkeypatch.setattr("slidepuzzle._runtime.worker.has", slowly)
+    for module in ("schedule", "run"):
+        monkeypatch.setattr(f"slidepuzzle._engines.{module}.in_memory", lambda need: False)
+    assert sp.solve(KLOTSKI, time_limit=1).cost == 81
+
+
 def test_a_proof_stops_at_the_memory_cap():
     run = Run(CROWD._problem, optimal=True, tuning=Tuning(proof_memory=8 << 20))
     with pytest.raises(sp.SearchLimitError) as stop:

@@ -20,6 +20,7 @@ from slidepuzzle._model.paths import Path
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime import worker
 from slidepuzzle._runtime.jit.compiler import compile_side_by_side
+from slidepuzzle._runtime.memory import in_memory
 from slidepuzzle._runtime.options import brief
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError
 
@@ -126,7 +127,7 @@ def _take_turns(run: Run, plan: list[Turn], background: Background | None, engin
         needs = engine.needs(run.problem)
         if run.waits and needs:
             compile_side_by_side(needs)
-        elif not all(map(run.has, needs)):
+        elif not _loads(run, needs, engines):
             later = [need for turn in plan[index:] for need in turn.engine.needs(run.problem)]
             if not _run_lesser_engines(run, needs, later, background, engines):
                 return
@@ -138,6 +139,15 @@ def _take_turns(run: Run, plan: list[Turn], background: Background | None, engin
                 finished.append(engine)
         if run.proven:
             return
+
+
+def _loads(run: Run, needs: Sequence[worker.Need], engines: Sequence[Engine]) -> bool:
+    """Whether all are ready. Loading them is outside the limit if nothing else could give a solution."""
+    if all(map(in_memory, needs)):
+        return True
+    is_spare = run.best is not None or _offering(run.problem, Offer.FIRST_SOLUTION, engines)
+    with contextlib.nullcontext() if is_spare else run.clock.paused():
+        return all(map(run.has, needs))
 
 
 def _run_lesser_engines(

@@ -24,7 +24,7 @@ from slidepuzzle._model.solvability import unsolvable
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.options import Array
 
-_NODES_A_SLICE = 50_000
+_FIRST_SLICE, _CHILDREN_A_SLICE = 5000, 200_000
 _MOST_LISTED = 300_000
 _IDLE_AT_MOST = 4
 _idle: list[k.Memory] = []
@@ -116,7 +116,8 @@ def _slices(run: Run, problem: Problem, memory: k.Memory) -> Iterator[int]:
     registers[k.COUNT] = expanded = generated = 0
     status = PAUSED
     while status == PAUSED and problem.tiles.size <= placements.MOST:
-        status = _search(problem, run.problem.metric, memory, run.allowance(_NODES_A_SLICE))
+        nodes = 1 + _CHILDREN_A_SLICE * expanded // generated if generated else _FIRST_SLICE
+        status = _search(problem, run.problem.metric, memory, run.allowance(nodes))
         run.spend(registers.item(k.HEAD) - expanded, registers.item(k.GENERATED) - generated)
         yield status
         expanded, generated = registers.item(k.HEAD), registers.item(k.GENERATED)
