@@ -121,13 +121,12 @@ def layouts(draw):
     for _ in range(dice.choice([3, 30, 300, 300])):
         state = dice.choice([*rules.actions(state, "moves")] or [state])
     named = {*dice.sample(rules.labels, min(len(rules.labels), dice.choice([1, 1, 1, 2, 3, 25])))}
-    held = rules.label_at(state)
+    held, keeps_blank = rules.label_at(state), dice.choice([0, 0, 0, 0.1, 1])
     if dice.random() < 0.25:
-        named = {label := min(named)}
+        named, keeps_blank = {label := min(named)}, 0
         block = state[rules.labels.index(label)]
         places = [{(r + d, c + e) for r, c in block} for d in range(-5, 6) for e in range(-5, 6)]
         held = dict.fromkeys(dice.choice([place for place in places if place <= rules.open]), label)
-    keeps_blank = dice.choice([0, 0, 0, 0.1, 1])
 
     def wanted(cell):
         label = held.get(cell, "_") if cell in rules.open else "#"

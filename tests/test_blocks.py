@@ -48,6 +48,14 @@ def test_it_is_a_value_and_no_puzzle():
         ("AA_/B__", None, True, "car 'B' at row 2, column 1 has one cell"),
         ("BB_/___", None, True, 'no red car "A"'),
         ("A__/A__", None, True, "row 1, column 1 is upright"),
+        (
+            "AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.",
+            None,
+            True,
+            '"X" at row 3, column 2 may be the red car',
+        ),
+        ("#####/#AA_#/#####", None, True, "a wall where the red car would leave row 2"),
+        ("AAB/C__", "___/_AA", False, 'the goal has 4 blanks, and the layout 2; write "[?]"'),
         ("AA_/___", None, False, "blocks need a goal"),
         ("AA_/___", "snail", False, "blocks need a goal"),
         ("AA_/___", "?AA", False, "goal"),
@@ -59,6 +67,12 @@ def test_it_is_a_value_and_no_puzzle():
 def test_a_malformed_layout_is_refused_by_its_cell(tiles, goal, cars, cause):
     with pytest.raises(sp.InvalidBoardError, match=cause):
         sp.Blocks(tiles, goal=goal, cars=cars)
+
+
+def test_a_dot_is_a_blank_and_a_line_of_cars_is_a_square():
+    assert sp.Blocks("BAAC/BAAC/DEEF/DGHF/I..J", goal=EXIT) == KLOTSKI
+    assert sp.Blocks("AA.._/BC.._", goal="?????/???AA").blanks == sp.Puzzle("AA___/BC___").blanks
+    assert sp.Blocks.rush_hour("o" * 10 + "AA" + "o" * 13).shape == (5, 5)
 
 
 def test_a_rule_or_a_search_shows_what_is_unsolvable():
@@ -99,6 +113,13 @@ def test_the_legal_moves_are_those_of_the_rules(blocks):
         "I think the big one must go first.\n<answer>A down B left 2 C up left D up 2 A right</answer>",
         '[["A", "down", 1], ["B", "left", 2], ["C", "up"], ["C", "left"], ["D", "up", 2], ["A", "right"]]',
         [("A", "down"), ("B", "left", 2), ("C", "up"), ("C", sp.Move.LEFT), ("D", "up", 2), ("A", "right")],
+        "(A, down, 1), (B, left, 2), (C, up, 1), (C, left, 1), move(D, up, 2), A,right,1",
+        "A down → B left two → C up → C left → D → up 2 → A right (→)",
+        "A↓ B←2 C↑← D↑↑ A→",
+        "**1.** A down\n**2.** B left 2\n**3.** C up left\n**4.** D up 2\n**5.** A right",
+        "Step 1 - A down\nStep 2 - B left 2. C up left\nStep 3 - D up 2. A right",
+        "1. A down\n2. B left 2. C up left\n3. D up 2. A right",
+        "1. A down 2. B left x2 3. C up left 4. D up up 5. A right",
         ["A down", "B left 2", "C up left", "D up 2", "A right"],
     ],
 )
@@ -118,6 +139,10 @@ def test_cars_take_signed_counts():
         (HARDEST, "A up", "car 'A' cannot go up: it keeps to its lane"),
         (CORNER, "Z left", "a move is the label of a block and then its direction"),
         (CORNER, "A down, L up", "character 9 is 'L'"),
+        (HARDEST, "M up (U)", "only say the same again"),
+        (HARDEST, "M up ↑", "only say the same again"),
+        (CORNER, "D ← → A ↓", "only join the moves"),
+        (CORNER, "D left, 2 right", "one count"),
         (CORNER, "A down, B", "'B', and no direction follows it"),
         (CORNER, sp.Moves("DL"), "a direction is no move"),
         (CORNER, [sp.Shift("B", (0, 0), (1, 0))], "holds 'A', not 'B'"),
@@ -151,6 +176,9 @@ def test_written_moves_are_read_back_whatever_the_labels(blocks, labels, dice):
     [
         HARDEST_LINE.replace("o", "."),
         f"60 {HARDEST_LINE} 2332",
+        HARDEST_LINE.replace("o", "_").replace("x", "#"),
+        HARDEST_LINE.replace("o", "0").replace("x", "#"),
+        [list(HARDEST_LINE.replace("o", ".")[at : at + 6]) for at in range(0, 36, 6)],
         HARDEST_LINE.lower(),
         "\n".join(HARDEST_LINE[at : at + 6] for at in range(0, 36, 6)),
         "/".join(" ".join(HARDEST_LINE[at : at + 6]) for at in range(0, 36, 6)),

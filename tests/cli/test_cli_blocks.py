@@ -67,6 +67,11 @@ def test_levels_are_read_back_as_blocks(tmp_path, name, given):
     ]
 
 
+def test_a_level_in_moves_says_so():
+    made = run("scramble", HARDEST_LINE, "--distance", 6, "--metric", "moves", "--seed", 1)
+    assert json.loads(made.stdout)["metric"] == "moves"
+
+
 def test_render_draws_and_animates(tmp_path):
     assert run("render", HARDEST_LINE).stdout == sp.render.text(HARDEST) + "\n"
     run("render", *SMALL, "--blocks", "--moves", "A down, B left 2", "-o", tmp_path / "a.gif")

@@ -57,6 +57,8 @@ def test_cars_change_lanes_for_new_levels():
 def test_a_distance_that_the_pieces_do_not_allow_is_refused():
     with pytest.raises(sp.InvalidOptionError, match="smaller distance"):
         sp.levels(CORNER, 1, distance=40, rng=1)
+    with pytest.raises(sp.InvalidOptionError, match=r"only \d+ of 500"):
+        sp.levels(CORNER, 500, distance=3, rng=1)
 
 
 def test_a_game_counts_piece_moves_and_undoes_a_cell_at_a_time():
@@ -64,7 +66,9 @@ def test_a_game_counts_piece_moves_and_undoes_a_cell_at_a_time():
     assert (game.move("B"), game.move("A"), game.move(sp.Shift("B", (0, 2), (0, 1)))) == (False, True, True)
     with pytest.raises(sp.IllegalMoveError, match="ambiguous"):
         game.move("B")
-    assert game.move(sp.Shift("B", (0, 1), (0, 0)))
+    with pytest.raises(sp.IllegalMoveError, match="one at a time"):
+        game.move("B left right")
+    assert (game.move("B up"), game.move("B left")) == (False, True)
     assert (game.cost, game.move_count, game.metric) == (2, 3, "pieces")
     assert game.undo()
     assert game.board == CORNER.apply("A down, B left")

@@ -73,6 +73,21 @@ def test_text_that_could_be_either_gets_a_note_unless_an_option_says_which(caplo
     assert "if they are rigid, give blocks=True" in caplog.text
 
 
+def test_cars_in_other_marks_take_the_option_and_else_get_a_note(caplog):
+    lines = [each.replace("o", "_").replace("x", "#") for each in (HARDEST_LINE, EASY_LINE)]
+    assert read("\n".join(lines), cars=True) == [HARDEST, EASY]
+    assert read(
+        json.dumps({"grid": [list(row) for row in ("......", "..B...", "AAB...", *["......"] * 3)]}),
+        cars=True,
+    ) == [EASY]
+    assert read("A A B\nA A C\n. . D\n", blocks=True, goal=CORNER.goal) == [CORNER]
+    assert read(f"{START} {EXIT}".replace("_", "."), blocks=True) == [KLOTSKI]
+    for text in ("______/__B___/AAB___", f"{lines[1]}\n{lines[1]}"):
+        caplog.clear()
+        read(text)
+        assert "give cars=True" in caplog.text
+
+
 def test_what_is_written_says_that_it_is_blocks():
     for blocks in (CORNER, HARDEST, sp.Blocks(HARDEST, cars=False)):
         assert read(json.dumps(sp.solve(blocks).to_dict())) == [blocks]

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from slidepuzzle._model.block_rules import blocks_problem, could_be_blocks
+from slidepuzzle._model.block_rules import blocks_problem, option_for
 from slidepuzzle._model.cells import MAX_SIDE, Shape
 from slidepuzzle._model.goals import Goal, as_goal, goal_follows, goal_name
 from slidepuzzle._model.labels import ANY, BLANK, WALL
@@ -149,10 +149,11 @@ class Maker:
             cells, name = (tiles, "puzzle") if _repeats(tiles) else (target, "goal")
             twice = next(cell for cell in cells if cell not in (WALL, ANY) and cells.count(cell) > 1)
             raise InvalidBoardError(f"{twice!r} appears more than once in the {name}; {_HINT}")
-        if not (is_sure or weights or self._has_said_blocks) and could_be_blocks(self._allowed(puzzle)):
+        is_doubtful = not (is_sure or weights or self._has_said_blocks)
+        if is_doubtful and (option := option_for(self._allowed(puzzle), has_goal=goal is not None)):
             self._has_said_blocks = True
             rules.note(
-                None, "equal labels are taken for identical tiles; if they are rigid, give blocks=True"
+                None, f"equal labels are taken for identical tiles; if they are rigid, give {option}=True"
             )
         return self._allowed(puzzle)
 
@@ -217,8 +218,8 @@ def record_of(value: Any, rules: Rules, line: int = 1) -> Record:
         return Record(line, Grid(line, numbers, value))
     text = checked(str(value))
     is_letters = _LETTERS.fullmatch(text) and "/" in text and labels.has_letters(text.replace("/", ""))
-    if rules.pieces == "cars" and BLANK not in text:
-        text = rush_hour.with_marks(text)
+    if rules.pieces != "tiles":
+        text = rush_hour.marker(text, rules.pieces == "cars")(text)
     is_labels = rules.kind == "puzzles" or (is_letters and BLANK in text)
     if is_labels and not rush_hour.is_line(text) and (bare := labels.bare_rows(text)):
         return Record(line, Grid(line, (), bare))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 from typing import Any
 
-from slidepuzzle._model.block_rules import blocks_problem
+from slidepuzzle._model.block_rules import as_square, blocks_problem
 from slidepuzzle._model.goals import goal_name
-from slidepuzzle._model.labels import BLANK, bounded, too_large
+from slidepuzzle._model.labels import bounded, too_large
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.rules import puzzle_problem
 from slidepuzzle._text import labels, rush_hour
@@ -29,11 +29,13 @@ def read_puzzle(tiles: Any, goal: Any, weights: Any) -> Problem:
 
 def read_blocks(tiles: Any, goal: Any, cars: bool | None) -> Problem:
     """With None for ``cars``, the text may say."""
-    if cars and isinstance(tiles, str) and BLANK not in tiles:
-        tiles = "\n".join(map(rush_hour.with_marks, tiles.split("\n")))
+    if isinstance(tiles, str) and len(tiles) <= labels.MAX_TEXT:
+        tiles = "\n".join(map(rush_hour.marker(tiles, bool(cars)), tiles.split("\n")))
     tiles, wanted, found = _read(tiles, goal, _RULES._replace(pieces="cars" if cars else "blocks", goal=goal))
     if found and cars in (None, found.pieces.are_cars):
         return found
+    if cars and len(tiles) == 1 and wanted is None:
+        tiles = as_square(tiles[0])
     return blocks_problem(tiles, wanted, bool(cars))
 
 

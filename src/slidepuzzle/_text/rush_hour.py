@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
+from slidepuzzle._model.block_rules import CAR_MARKS
 from slidepuzzle._model.labels import BLANK, WALL
 from slidepuzzle._text.items import Fault, Grid, Record
 
 _SIDE = 6
-_MARKS = str.maketrans("o.x", BLANK + BLANK + WALL)
+_MARKS, _DOTS = str.maketrans(CAR_MARKS), str.maketrans(".", BLANK)
 _COUNTS = r"""(?:-?[0-9]{1,12}+["\s,;|]++){0,3}+"""
 _LINE = re.compile(
     rf"""["\s,;|]*+{_COUNTS}(?=[^\s,;]*?(?:AA|aa))([A-Za-z.]{{30,42}}+)(?:["\s,;|]++{_COUNTS}[0-9]*+"?)?(?:#.*)?"""
 )
-_ROW = re.compile(r"(?:[A-Zox.#/\s,;|]|[0-9](?![0-9]))++")
+_ROW = re.compile(r"(?:[A-Zox._#?/\s,;|]|[0-9](?![0-9]))++")
+_IN_OUR_MARKS = re.compile(rf"(?<![\w#/])(?=[A-Z_0#]{{0,34}}AA)[A-Z_0#]{{{_SIDE**2}}}(?![\w#/])")
 
 
 def is_line(text: str) -> bool:
@@ -46,6 +49,13 @@ def written(rows: str) -> str:
     return rows.replace("/", "").replace(BLANK, "o").replace(WALL, "x")
 
 
-def with_marks(text: str) -> str:
-    """A row of cars, with the blanks and walls of a puzzle."""
-    return text.translate(_MARKS) if _ROW.fullmatch(text) and not is_line(text) else text
+def marker(whole: str, cars: bool) -> Callable[[str], str]:
+    """A function that gives the lines of a text of blocks the blanks and walls of a puzzle."""
+    marks = _MARKS if cars and BLANK not in whole else _DOTS
+
+    def with_marks(text: str) -> str:
+        if cars:
+            text = _IN_OUR_MARKS.sub(lambda found: written(found[0].replace("0", BLANK)), text)
+        return text.translate(marks) if _ROW.fullmatch(text) and not is_line(text) else text
+
+    return with_marks

@@ -70,8 +70,9 @@ def scan(text: str, rules: Rules, first_line: int = 1) -> Iterator[Item]:
     lines = (each if each.isascii() else each.translate(_TYPOGRAPHY) for each in iter_lines(text))
     if isinstance(mark := rules.blank, str):
         lines = (with_mark(line, mark) for line in lines)
-    if rules.pieces == "cars" and BLANK not in text:
-        lines = (rush_hour.with_marks(line) for line in lines)
+    if rules.pieces != "tiles":
+        with_marks = rush_hour.marker(text, rules.pieces == "cars")
+        lines = (with_marks(line) for line in lines)
     nest: Nest | None = None
     was_frame, blank = False, rules.blank if isinstance(rules.blank, int) else None
     for line, whole in enumerate(lines if rules.kind == "puzzles" else join_vertical(lines), first_line):

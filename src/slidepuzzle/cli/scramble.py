@@ -160,7 +160,11 @@ def _is_shape(source: str) -> bool:
 
 def _costs(problem: Problem, cost: int | None) -> dict[str, Any]:
     fields = {} if cost is None else {"distance": cost}
-    return fields if problem.metric is MOVES else fields | {"metric": problem.metric.name}
+    return (
+        fields
+        if problem.metric is MOVES and not problem.has_blocks
+        else fields | {"metric": problem.metric.name}
+    )
 
 
 def _json(problem: Problem, cost: int | None) -> str:

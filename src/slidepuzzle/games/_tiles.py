@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from slidepuzzle._answers import follow
 from slidepuzzle._face import Face
 from slidepuzzle._model.cells import Cell
 from slidepuzzle._model.metrics import SLIDES, Metric
@@ -76,9 +77,18 @@ class Tiles(Position):
         if isinstance(tile, Shift):
             return self._push_shift(tile)
         pushes = self.pushes_of(number := self.number_of(tile))
+        if not number and self.start.has_blocks and isinstance(tile, str):
+            return self._push_in_words(tile)
         if self._by_number:  # one cell and one blank
             return Push(number, pushes[0]) if pushes else None
         return self._only(pushes, lambda: brief(self.start.pieces.labels[number]))
+
+    def _push_in_words(self, text: str) -> Push | None:
+        made = follow(self.problem, text, "tile")
+        if len(made.ends) > 1:
+            raise IllegalMoveError(f"{brief(text)} is several steps, and a game takes one at a time")
+        steps = () if made.error else self.problem.replay(made.path)
+        return next((self._push_shift(Shift._make(step)) for step in steps), None)
 
     def _push_shift(self, shift: Shift) -> Push | None:
         """Any cell of a block may stand for it."""

@@ -282,7 +282,8 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
         :param tile: its number or label, its :class:`~slidepuzzle.Shift`, its cell as in :meth:`move_cell`,
             or its direction as in :meth:`move_direction`. Text that is both a label and a direction is the
-            label. Anything else moves nothing and, unless it is None, gets a warning.
+            label. A block also takes a step in words: ``"A left"``. Anything else moves nothing and, unless
+            it is None, gets a warning.
         :raises IllegalMoveError: if that fits several moves of a puzzle. A shift never does.
         """
         if type(tile) is int or self._tiles.names_tile(tile):

@@ -119,9 +119,12 @@ class _Maker:
             for solution in self._prove(drawn):
                 self._take(solution)
         targets = sorted(quotas.elements(), reverse=True)
+        at_once = (
+            1 if problem.has_blocks else _WALKERS_AT_ONCE
+        )  # for blocks, it is the deals that take the time
         for part in (targets[:1], targets[1:]):  # if the hardest is out of reach, one walk shows that
-            for start in range(0, len(part), _WALKERS_AT_ONCE):
-                self._walk(part[start : start + _WALKERS_AT_ONCE], count)
+            for start in range(0, len(part), at_once):
+                self._walk(part[start : start + at_once], count)
         return self._taken.values()
 
     def _check_reach(self) -> None:

@@ -24,6 +24,7 @@ _PATIENCE = 300  # stretches in a row that bring it no nearer
 _PATIENCE_WITHIN_REACH = 5000  # where the distance is known to exist, and proofs take milliseconds
 _SETBACK_EVERY = 16
 _PATIENCE_OF_DEALS, _MOST_LIFTED = 10_000, 5
+_MOST_REPEATS = 300  # deals in a row that were met before: there are few others, if any
 _TEMPERATURE = 0.1  # of the target: a deal that is worse by so much is kept one time in e
 
 
@@ -99,6 +100,17 @@ class Dealer(Walker):
     def __init__(self, origin: Problem, target: int, wanted: range, seed: int) -> None:
         super().__init__(origin, target, wanted, seed)
         self._cost, self._patience = -1 - target, _PATIENCE_OF_DEALS
+        self._seen: set[Problem] = set()
+        self._repeats = 0
+
+    @property
+    def is_tired(self) -> bool:
+        return super().is_tired or self._repeats >= _MOST_REPEATS
+
+    def learn(self, problem: Problem, solution: Solution | None) -> None:
+        self._repeats = self._repeats + 1 if problem in self._seen else 0
+        self._seen.add(problem)
+        super().learn(problem, solution)
 
     def _takes_setback(self, cost: int) -> bool:
         loss = abs(cost - self.target) - abs(self._cost - self.target)
