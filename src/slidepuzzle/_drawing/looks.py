@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 
 from slidepuzzle._drawing import style
 from slidepuzzle._model.cells import Cell
@@ -17,11 +18,9 @@ class Looks:
 
     def __init__(self, problem: Problem) -> None:
         self.is_board, self.tiles, self.goal = problem.is_numbered, problem.rows, problem.goal_rows
-        self.firsts, self.homes = (
-            {label: cell for cell, label in reversed(list(filled(rows)))} for rows in (self.tiles, self.goal)
-        )
-        """The first cell that has each label, here and in the goal."""
-        stock = Counter(label for _, label in filled(self.tiles) if label != WALL)
+        self.homes = _first_cells(self.goal)
+        """The first cell of the goal that has each label."""
+        stock = Counter(label for _, label in _filled(self.tiles) if label != WALL)
         self.single = sorted(label for label, count in stock.items() if count == 1)
         repeated = sorted(label for label, count in stock.items() if count > 1)
         self.shared = {label: style.shared_colour(index) for index, label in enumerate(repeated)}
@@ -44,6 +43,11 @@ class Looks:
                 self.target = list(wanted)
         self.has_legend = bool(self.blocks and not self.target)
 
+    @cached_property
+    def firsts(self) -> dict[str, Cell]:
+        """The first cell that has each label."""
+        return _first_cells(self.tiles)
+
     def pieces(self, rows: Rows) -> Iterator[tuple[Cell, str]]:
         """Each tile and wall, and each block at its first cell. Among blocks, a goal's wildcards too."""
         met = {BLANK} if self.blocks else {BLANK, ANY}
@@ -55,9 +59,8 @@ class Looks:
 
     def size(self, layout: style.Layout) -> tuple[int, int]:
         """The (width, height) of the whole picture."""
-        return layout.size[0] + self.has_legend * (layout.halved.pitch + layout.halved.size[0]), layout.size[
-            1
-        ]
+        width, height = layout.size
+        return width + self.has_legend * (layout.halved.pitch + layout.halved.size[0]), height
 
     def offsets(self, label: str) -> tuple[Cell, ...]:
         return self.blocks.get(label, ((0, 0),))
@@ -72,9 +75,10 @@ class Looks:
         return self.shared.get(label) or (style.TILE_AT_HOME if self.is_home(label, cell) else style.TILE)
 
 
-def filled(rows: Sequence[Sequence[str]]) -> Iterator[tuple[Cell, str]]:
+def _filled(rows: Rows) -> list[tuple[Cell, str]]:
     """The cells that hold a tile or a wall."""
-    for row, labels in enumerate(rows):
-        for column, label in enumerate(labels):
-            if label not in (BLANK, ANY):
-                yield (row, column), label
+    return [(cell, label) for cell, label in each_cell(rows) if label not in (BLANK, ANY)]
+
+
+def _first_cells(rows: Rows) -> dict[str, Cell]:
+    return {label: cell for cell, label in reversed(_filled(rows))}

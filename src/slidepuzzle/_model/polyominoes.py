@@ -34,6 +34,10 @@ class Polyomino(NamedTuple):
                 return row, column
         return None
 
+    def ways(self, numbers: list[int], shape: Shape, first: Cell) -> list[str]:
+        """The letters of the steps that the block can take."""
+        return [letter for letter in self.letters if not self.obstacle(numbers, shape, first, letter)]
+
     def move(self, numbers: list[int], columns: int, source: int, target: int) -> None:
         """From one flat first cell to another."""
         number, strides = numbers[source], self.strides(columns)

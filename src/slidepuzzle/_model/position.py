@@ -86,13 +86,10 @@ class Position:
         """Each legal push of the tile at a cell, nearest the blank first; or each step of the block there."""
         if self._blocks:
             block, first = self._blocks[self.tiles[cell]], self.tiles.index(self.tiles[cell])
-            return [
-                range(code := 4 * (first + self._strides[index]) + index, code + 1)
-                for index in map(LETTERS.index, block.letters)
-                if not block.obstacle(
-                    self.tiles, self.start.shape, divmod(first, self.columns), LETTERS[index]
-                )
-            ]
+            indexes = map(
+                LETTERS.index, block.ways(self.tiles, self.start.shape, divmod(first, self.columns))
+            )
+            return [range(code := 4 * (first + self._strides[index]) + index, code + 1) for index in indexes]
         found, tiles, columns = [], self.tiles, self.columns
         for blank in self.blanks:
             if blank // columns == cell // columns:

@@ -193,8 +193,7 @@ class Problem:
                 (self.pieces.labels[number], first, (first[0] + down, first[1] + right))
                 for number, block in self.pieces.blocks.items()
                 for first in [divmod(numbers.index(number), columns)]
-                for letter, (down, right) in OFFSET_OF.items()
-                if letter in block.letters and not block.obstacle(numbers, self.shape, first, letter)
+                for down, right in map(OFFSET_OF.__getitem__, block.ways(numbers, self.shape, first))
             ]
         return [
             (self.pieces.labels[number], (row - down, column - right), (row, column))

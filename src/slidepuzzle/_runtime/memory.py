@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from slidepuzzle._runtime.options import Array, as_number
 from slidepuzzle._runtime.threads import POLL_SECONDS
 
 T = TypeVar("T")
-_MOST_ROWS = 1 << 30
+_MOST_ROWS, _MOST_SPARES = 1 << 30, 4
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -65,6 +65,27 @@ def free_memory() -> int:
 
     memory, own = psutil.virtual_memory(), psutil.Process().memory_info().rss
     return _within_container(memory.available + own) - int(own)
+
+
+class Spares(Generic[T]):
+    """The memory of searches that are over. Fresh pages would take longer to touch than most searches do."""
+
+    def __init__(self) -> None:
+        self._idle: list[T] = []
+
+    @contextlib.contextmanager
+    def lend(self, fit: Callable[[T | None], T]) -> Iterator[T]:
+        """What ``fit`` makes of a spare, or of None. No other thread uses it meanwhile."""
+        try:
+            lent: T | None = self._idle.pop()
+        except IndexError:
+            lent = None
+        lent = fit(lent)
+        try:
+            yield lent
+        finally:
+            if len(self._idle) < _MOST_SPARES:
+                self._idle.append(lent)
 
 
 def reserve(size: int, words: int) -> Array:

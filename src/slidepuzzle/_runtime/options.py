@@ -9,6 +9,7 @@ import itertools
 import math
 import numbers
 import os
+import random
 from collections.abc import Collection, Iterable
 from types import ModuleType
 from typing import Any, TypeAlias, TypeGuard, TypeVar
@@ -56,6 +57,11 @@ def as_rng(rng: RngLike) -> np.random.Generator:
     raise InvalidOptionError(
         f"rng is a seed of 0 or more, a string, a date or a numpy.random.Generator, not {brief(rng)}"
     )
+
+
+def dice_from(generator: np.random.Generator) -> random.Random:
+    """For single draws, at which it is much quicker than NumPy."""
+    return random.Random(int(generator.integers(1 << 63, dtype=np.int64)))
 
 
 def as_count(name: str, value: object, *, least: int = 1, most: int | None = None) -> int:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from slidepuzzle._model.cells import MAX_SIDE
-from slidepuzzle._model.paths import OPPOSITE
+from slidepuzzle._model.paths import OPPOSITE, WAY_OF
 from slidepuzzle._runtime.options import brief
 from slidepuzzle.errors import IllegalMoveError
 
@@ -22,7 +22,7 @@ _PLAIN_WORDS = re.compile(
 )
 _TO_INITIALS = str.maketrans("udlr", "UDLR", f"pownefight{_BETWEEN}")  # no word holds another's initial
 _BARE_TILES = re.compile(r"\[?(?:[\s,]*+[1-9][0-9]{0,4}\b)++[\s,]*+\]?", re.ASCII)
-_WORDS = {"up": "U", "down": "D", "left": "L", "right": "R"}
+_WORDS = {word: letter for letter, word in WAY_OF.items()}
 _WORDS |= {f"{word}ward{end}": letter for word, letter in _WORDS.items() for end in ("", "s")}
 _ARROWS = {
     arrow: letter

@@ -149,13 +149,13 @@ class Maker:
             cells, name = (tiles, "puzzle") if _repeats(tiles) else (target, "goal")
             twice = next(cell for cell in cells if cell not in (WALL, ANY) and cells.count(cell) > 1)
             raise InvalidBoardError(f"{twice!r} appears more than once in the {name}; {_HINT}")
-        is_doubtful = not (is_sure or weights or self._has_said_blocks)
-        if is_doubtful and (option := option_for(self._allowed(puzzle), has_goal=goal is not None)):
+        puzzle, is_doubtful = self._allowed(puzzle), not (is_sure or weights or self._has_said_blocks)
+        if is_doubtful and (option := option_for(puzzle, has_goal=goal is not None)):
             self._has_said_blocks = True
             rules.note(
                 None, f"equal labels are taken for identical tiles; if they are rigid, give {option}=True"
             )
-        return self._allowed(puzzle)
+        return puzzle
 
     def _blocks(self, rows: Any, goal: Any, weights: Any, cars: bool) -> Problem:
         if self.rules.kind == "boards":

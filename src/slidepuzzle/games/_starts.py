@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 import numpy as np
 
 from slidepuzzle._model.cells import ShapeLike, as_shape
@@ -38,18 +40,11 @@ def shuffled(
         return level.board, level
     if distance is not None:
         board, moves = scramble_with_solution(shape, as_count("distance", distance), goal, rng)
-        is_moves = board._problem.counting(as_metric(metric)).metric is MOVES
-        plans = [] if moves and is_moves else [solve(board, metric=metric)]
+        counted = cast(MetricName, board._problem.counting(as_metric(metric)).metric.name)
+        is_moves = counted == MOVES.name
+        plans = [] if moves and is_moves else [solve(board, metric=counted)]
         if moves:
-            plans.append(
-                Solution(
-                    board,
-                    moves,
-                    len(moves) * is_moves,
-                    Stats(0, 0, 0.0),
-                    "moves" if is_moves or metric is None else metric,
-                )
-            )
+            plans.append(Solution(board, moves, len(moves) * is_moves, Stats(0, 0, 0.0), counted))
         return board, min(plans, key=lambda plan: plan.cost)
     generator = as_rng(rng)
     while (board := Board.random(shape, goal=goal, rng=generator)).is_solved():

@@ -46,7 +46,7 @@ def svg(board: BoardLike | AnyFace, *, tile_size: int | None = None) -> str:
     """An SVG document of a board, a puzzle or blocks, which is also what Jupyter shows.
 
     Tiles at their goal are tinted, except that identical tiles always share a colour of their own. So do
-    interchangeable blocks, and dashes mark the goal of each other block.
+    interchangeable blocks, whose goal is in dashes if it names one block, and else is drawn beside them.
 
     :param tile_size: pixels from one tile to the next: by default 80, and fewer on large boards.
     """

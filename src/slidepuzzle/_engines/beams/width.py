@@ -11,6 +11,7 @@ import math
 from slidepuzzle._engines.construction.region import manhattan
 from slidepuzzle._engines.run import Run
 from slidepuzzle._runtime import clock
+from slidepuzzle._runtime.memory import default_memory_limit
 from slidepuzzle._runtime.options import as_count, brief
 from slidepuzzle.errors import InvalidOptionError
 
@@ -23,6 +24,11 @@ _TAIL = 0.12  # the share of the expected moves that is always taken to lie ahea
 _MAX_WIDTH = 100_000_000
 _SMALL_CELLS = 12
 _NEAR_MOVES = 20
+
+
+def memory_for(run: Run) -> int:
+    """The bytes for a search that both finds and proves."""
+    return min(default_memory_limit(), run.tuning.proof_memory if run.optimal else MEMORY)
 
 
 def as_width(run: Run, width: object) -> int:

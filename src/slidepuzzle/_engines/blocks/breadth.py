@@ -22,12 +22,12 @@ from slidepuzzle._model.polyominoes import lowest
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.solvability import unsolvable
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
+from slidepuzzle._runtime.memory import Spares
 from slidepuzzle._runtime.options import Array
 
 _FIRST_SLICE, _CHILDREN_A_SLICE = 5000, 200_000
 _MOST_LISTED = 300_000
-_IDLE_AT_MOST = 4
-_idle: list[k.Memory] = []
+_spares = Spares[k.Memory]()
 
 
 def search(run: Run) -> None:
@@ -124,20 +124,11 @@ def _slices(run: Run, problem: Problem, memory: k.Memory) -> Iterator[int]:
         run.check()
 
 
-@contextlib.contextmanager
-def _borrowed(nodes: int) -> Iterator[k.Memory]:
-    """Arrays that no other thread uses. Fresh pages would take longer to touch than most searches do."""
-    try:
-        memory = _idle.pop()
-    except IndexError:
-        memory = _allocate(nodes)
-    if len(memory.nodes) != nodes + k.MOST_CHILDREN:
-        memory = _allocate(nodes)
-    try:
-        yield memory
-    finally:
-        if len(_idle) < _IDLE_AT_MOST:
-            _idle.append(memory)
+def _borrowed(nodes: int) -> contextlib.AbstractContextManager[k.Memory]:
+    def fit(memory: k.Memory | None) -> k.Memory:
+        return _allocate(nodes) if memory is None or len(memory.nodes) != nodes + k.MOST_CHILDREN else memory
+
+    return _spares.lend(fit)
 
 
 def _allocate(nodes: int) -> k.Memory:

@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from slidepuzzle._engines.best_first.graph import MIXER
 from slidepuzzle._engines.blocks.placements_kernel import (
     BODY,
     IN_MOVES,
@@ -39,7 +40,6 @@ MOST_CHILDREN = 1024  # of one node: blocks times the placements that are free
 SLOTS_A_NODE = 4
 FEWEST_SLOT_BITS = 12
 NO_LINK, PARENT_AT = MOST << 6 | MOST, 12
-_MIXER = 0x2545F4914F6CDD1D
 
 # Registers. No goal is nearer than DEPTH; the levels start at OLDER, LEVEL and NEXT_LEVEL.
 DEPTH, HEAD, GENERATED, COUNT, OLDER, LEVEL, NEXT_LEVEL, SLOT_BITS, CROWDED = range(9)
@@ -179,7 +179,7 @@ def _write(seen: Seen, count: int, key: int, parent: int, source: int, target: i
 
 def _insert(seen: Seen, key: int) -> bool:
     mask = (1 << seen.bits) - 1
-    slot = (key ^ key >> 29) * _MIXER >> 64 - seen.bits & mask
+    slot = (key ^ key >> 29) * MIXER >> 64 - seen.bits & mask
     while min(seen.slots[slot], seen.slots[slot] ^ key):
         slot = slot + 1 & mask
     is_new: bool = seen.slots[slot] == 0

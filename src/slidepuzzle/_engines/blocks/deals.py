@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import random
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from slidepuzzle._engines import schedule
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.deals import redealt
 from slidepuzzle._model.problem import Problem
+from slidepuzzle._runtime.options import dice_from
 from slidepuzzle.errors import InvalidOptionError, SearchLimitError, UnsolvableError
 
 _MOST_DEALS, _MOST_NODES = 5000, 20_000_000
@@ -19,7 +19,7 @@ NODES_A_DEAL = 500_000
 
 
 def solvable_deal(problem: Problem, rng: np.random.Generator) -> Problem:
-    dice, deal = random.Random(int(rng.integers(1 << 63, dtype=np.int64))), problem
+    dice, deal = dice_from(rng), problem
     deals = nodes = 0
     while deals < _MOST_DEALS and nodes < _MOST_NODES:
         deal, deals = redealt(deal, deal.tiles.size, dice), deals + 1

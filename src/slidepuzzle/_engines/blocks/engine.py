@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 import random
 
-from slidepuzzle._engines.beams.width import MEMORY
+from slidepuzzle._engines.beams.width import memory_for
 from slidepuzzle._engines.blocks import best, breadth
 from slidepuzzle._engines.blocks.best import A_STAR, BestFirst
 from slidepuzzle._engines.blocks.best_kernel import Weights
@@ -21,7 +21,6 @@ from slidepuzzle._engines.blocks.routes_kernel import EXHAUSTED, FOUND, FULL, PA
 from slidepuzzle._engines.engine import Offer
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.problem import Problem
-from slidepuzzle._runtime.memory import default_memory_limit
 from slidepuzzle._runtime.worker import Need
 
 # These numbers are choices. No bound rests on them.
@@ -56,7 +55,7 @@ def search(run: Run) -> None:
 
 def _take_turns(run: Run) -> None:
     kinds, firsts = kinds_of(run.problem)
-    memory = min(default_memory_limit(), run.tuning.proof_memory if run.optimal else MEMORY)
+    memory = memory_for(run)
     guide = _Guide(run, kinds, firsts, int(_GUIDED_MEMORY * memory))
     proof: BestFirst | None = BestFirst(run, kinds, firsts, A_STAR, memory - guide.memory)
     proving = 0

@@ -14,7 +14,7 @@ import math
 import sys
 
 from slidepuzzle._engines.beams.rooms import RoomAttempts
-from slidepuzzle._engines.beams.width import MEMORY, AdaptiveWidth
+from slidepuzzle._engines.beams.width import AdaptiveWidth, memory_for
 from slidepuzzle._engines.general.end import End
 from slidepuzzle._engines.general.search import START_WORK
 from slidepuzzle._engines.general.thresholds import Proof, Thresholds
@@ -22,7 +22,6 @@ from slidepuzzle._engines.general.widening import Widening
 from slidepuzzle._engines.pebbles import engine as pebbles
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.problem import ANY_NUMBER, Problem
-from slidepuzzle._runtime.memory import default_memory_limit
 from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle._tables.selection import QUICK_PROOF_CELLS
 
@@ -46,7 +45,7 @@ def takes_beams(problem: Problem) -> bool:
 def spend(run: Run) -> None:
     """From both ends, if the goal is one arrangement. Only a time limit brings in threads."""
     ends = [False] if ANY_NUMBER in run.problem.goal.tiles else [False, True]
-    memory = min(default_memory_limit(), run.tuning.proof_memory if run.optimal else MEMORY)
+    memory = memory_for(run)
     threads = run.threads if run.time_limit < math.inf else 1
     shares = [[end] for end in ends] if threads > 1 else [ends]
     workers = [_Worker(run, own, memory // len(shares)) for own in shares]

@@ -38,11 +38,11 @@ from slidepuzzle._model.directions import END
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.jit.intrinsics import BLOCK
+from slidepuzzle._runtime.memory import Spares
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
 
 SLICE = 400_000
-_IDLE_AT_MOST = 4
 _NO_AUTOMATON = np.zeros(0, np.int32)
 
 
@@ -196,23 +196,18 @@ def _aligned(size: int) -> Array:
     return room[-room.ctypes.data % 64 :][:size]
 
 
-_idle: list[Tree] = []
+_spares = Spares[Tree]()
 
 
-@contextlib.contextmanager
-def borrow(database: Database, automaton: Array) -> Iterator[Tree]:
+def borrow(database: Database, automaton: Array) -> contextlib.AbstractContextManager[Tree]:
     """A tree that no other thread uses."""
-    try:
-        tree = _idle.pop()
-    except IndexError:
-        tree = Tree(database, automaton, _Memory())
-    if tree.database is not database or tree.automaton is not automaton:
-        tree = Tree(database, automaton, tree._memory)
-    try:
-        yield tree
-    finally:
-        if len(_idle) < _IDLE_AT_MOST:
-            _idle.append(tree)
+
+    def fit(tree: Tree | None) -> Tree:
+        if tree is not None and tree.database is database and tree.automaton is automaton:
+            return tree
+        return Tree(database, automaton, _Memory() if tree is None else tree._memory)
+
+    return _spares.lend(fit)
 
 
 def _without_tables() -> contextlib.AbstractContextManager[Tree]:

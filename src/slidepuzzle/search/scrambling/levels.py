@@ -119,9 +119,7 @@ class _Maker:
             for solution in self._prove(drawn):
                 self._take(solution)
         targets = sorted(quotas.elements(), reverse=True)
-        at_once = (
-            1 if problem.has_blocks else _WALKERS_AT_ONCE
-        )  # for blocks, it is the deals that take the time
+        at_once = 1 if problem.has_blocks else _WALKERS_AT_ONCE  # deals gain nothing from a batch
         for part in (targets[:1], targets[1:]):  # if the hardest is out of reach, one walk shows that
             for start in range(0, len(part), at_once):
                 self._walk(part[start : start + at_once], count)

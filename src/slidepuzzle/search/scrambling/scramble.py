@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import random
-
 import numpy as np
 
 from slidepuzzle._model.cells import ShapeLike, as_shape
 from slidepuzzle._model.goals import GoalLike
-from slidepuzzle._runtime.options import RngLike, as_count, as_rng
+from slidepuzzle._runtime.options import RngLike, as_count, as_rng, dice_from
 from slidepuzzle._tables import exact
 from slidepuzzle.board import Board, goal_of
 from slidepuzzle.errors import InvalidOptionError
@@ -68,7 +66,7 @@ def scramble_with_solution(
         tiles[frame.source] = frame.tile_of[generator.choice(table.layer(distance))]
         return Board._of(tiles, goal_of(solved)), None
 
-    dice = random.Random(int(generator.integers(1 << 63)))  # much quicker than NumPy for single draws
+    dice = dice_from(generator)
     if distance <= measured.SHORT:
         return measured.walk_out(solved, distance, measured.short_solution, dice)
     if reach := measured.reach_of(solved._problem):
