@@ -122,6 +122,11 @@ def test_the_other_samples_of_the_second_release(second):
     assert (second["error"].reason, second["error"].best.length) == ("node limit", 206)
 
 
+def test_the_heuristics_of_the_second_release():
+    stored = pickle.loads((DATA / "pickles-0.2.0" / "heuristics.pickle").read_bytes())
+    assert [heuristic("8 6 7/2 5 4/3 0 1") for heuristic in stored] == [23, 3]
+
+
 @pytest.mark.parametrize(
     ("draw", "released"),
     [

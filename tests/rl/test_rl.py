@@ -1,9 +1,12 @@
 """The Gymnasium environment, against Board, breadth-first search and Gymnasium's own vector form."""
 
+import copy
+import json
 import pickle
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -103,6 +106,88 @@ def test_the_depth_rises_through_wrappers():
     envs.unwrapped.scramble_depth = 5
     envs.step([0] * 8)
     assert {oracles.distance(sp.Board(tiles)) for tiles in envs.step([0] * 8)[0]} == {5}
+
+
+def test_the_depth_can_be_assigned_to_the_outermost_wrapper_as_stable_baselines3_does():
+    env = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make(ID, shape=(2, 3), scramble_depth=1))
+    envs = gymnasium.wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec(ID, shape=(2, 3)))
+    for each in (env, envs):
+        each.scramble_depth = 4
+        assert oracles.distance(sp.Board(each.reset(seed=0)[0].reshape(2, 3))) == 4
+        each.reset(options={"scramble_depth": 2})
+        assert each.scramble_depth == each.unwrapped.scramble_depth == 2
+        with pytest.raises(sp.InvalidOptionError, match="scramble_depth"):
+            each.scramble_depth = 0
+
+
+def test_the_wrappers_of_other_environments_are_as_they_were():
+    gymnasium.make(ID)
+    other = gymnasium.make("CartPole-v1")
+    assert not hasattr(other, "scramble_depth")
+    other.scramble_depth = "its own"
+    assert other.scramble_depth == "its own"
+    assert not hasattr(other.unwrapped, "scramble_depth")
+    del other.scramble_depth
+    other.unwrapped.scramble_depth = 1
+    other.set_wrapper_attr("scramble_depth", 2)
+    assert other.get_wrapper_attr("scramble_depth") == other.unwrapped.scramble_depth == 2
+
+
+def restore_state(env, generator):
+    env.np_random.bit_generator.state = json.loads(json.dumps(generator.bit_generator.state))
+
+
+def restore_generator(env, generator):
+    env.np_random = pickle.loads(pickle.dumps(generator))
+
+
+@pytest.mark.parametrize("restore", [restore_state, restore_generator])
+@pytest.mark.parametrize("seed", [3, None, "own"])
+@pytest.mark.parametrize("count", [None, 1, 3])
+def test_restoring_np_random_repeats_the_starts(count, seed, restore):
+    def make():
+        options = {"shape": (2, 3), "scramble_depth": 2, "max_episode_steps": 5}
+        return gymnasium.make_vec(ID, count, **options) if count else gymnasium.make(ID, **options)
+
+    def play(env):
+        boards = [env.reset()[0] for _ in range(9)]
+        actions = np.random.default_rng(0).integers(4, size=(90, count)) if count else ()
+        return np.array(boards + [env.step(each)[0] for each in actions]).tolist()
+
+    env = make()
+    if seed == "own":
+        env.np_random = np.random.default_rng(5)
+    else:
+        env.reset(seed=seed)
+    play(env)
+    saved, played = copy.deepcopy(env.np_random), play(env)
+    for resumed in (env, make()):
+        restore(resumed, saved)
+        assert play(resumed) == played
+    assert play(env) != played
+
+
+def test_a_generator_of_another_kind_decides_the_starts():
+    def boards(seed):
+        env = gymnasium.make(ID)
+        env.np_random = np.random.Generator(np.random.MT19937(seed))
+        return [env.reset()[0].tolist() for _ in range(2)]
+
+    assert boards(1) == boards(1) != boards(2)
+
+
+def test_a_seed_and_a_pickle_of_the_second_release_give_the_starts_that_they_gave():
+    released = ["0 7 4/2 6 1/8 5 3", "1 6 2/7 3 8/0 5 4", "3 5 6/1 8 2/0 7 4"]
+    env = gymnasium.make(ID, shape=3)
+    assert [sp.Board(env.reset(seed=seed)[0]).format() for seed in (7, None, None)] == released
+    if np.__version__ >= "2":  # which wrote the sample
+        env, envs = pickle.loads((Path(__file__).parents[1] / "data/pickles-0.2.0/envs.pickle").read_bytes())
+        boards = [env.board, env.reset()[0], *envs.reset()[0]]
+        assert [sp.Board(each).format() for each in boards] == [
+            *released[1:],
+            released[1],
+            "2 3 0/5 6 8/1 7 4",
+        ]
 
 
 def test_unseeded_environments_differ_and_a_pickled_one_carries_on():

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import abc
 import math
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from slidepuzzle._engines.estimates import conflicts, functions
 from slidepuzzle._engines.estimates.evaluator import CompiledTerm, Evaluator
 from slidepuzzle._engines.estimates.functions import UserFunction
 from slidepuzzle._face import Face
@@ -23,6 +25,11 @@ from slidepuzzle.errors import InvalidBoardError
 
 HeuristicLike: TypeAlias = "Heuristic | Callable[..., Any]"
 Term: TypeAlias = CompiledTerm | UserFunction
+
+# As the pickles of 0.2.0 name them.
+sys.modules.update(
+    {"slidepuzzle.heuristics.conflicts": conflicts, "slidepuzzle.heuristics.functions": functions}
+)
 
 
 class Heuristic(abc.ABC):

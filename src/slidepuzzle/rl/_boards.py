@@ -52,7 +52,7 @@ def as_reset_options(options: dict[str, Any] | None, *names: str) -> dict[str, A
 
 
 class Boards:
-    """Boards of one shape and goal. Each has its own random numbers, so none depends on the others."""
+    """Boards of one shape and goal."""
 
     def __init__(self, count: int, shape: ShapeLike, goal: GoalLike, depth: Depth) -> None:
         self.shape = as_shape(shape)
@@ -64,29 +64,18 @@ class Boards:
             tiles=np.zeros((self.count, self._cells), np.int32),
             blanks=np.zeros(self.count, np.int64),
             misplaced=np.zeros(self.count, np.int64),
-            streams=np.zeros(self.count, np.uint64),
+            streams=np.zeros(0, np.uint64),
             goal=self._goal.tiles.flatten(),
             sources=neighbours(*self.shape).take(_BLANK_DIRECTIONS, axis=1),
             home=int(self._goal.cell_of[0]),
             columns=self.shape[1],
         )
         self._legal = (self._state.sources >= 0).astype(np.int8)
-        self._generator: np.random.Generator | None = None
         self.started = False
 
     def space(self) -> Box:
         """The observations of one board."""
         return Box(0, self._cells - 1, self.shape, np.int32)
-
-    def follow(self, generator: np.random.Generator, indexes: Array) -> None:
-        """Seed these boards from the environment's generator, if it is not the one last seen."""
-        if generator is not self._generator:
-            self._generator = generator
-            chosen = indexes if self.started else np.arange(self.count, dtype=np.int64)
-            self._state.streams[chosen] = generator.integers(2**64, size=len(chosen), dtype=np.uint64)
-
-    def seed(self, index: int, seed: int) -> None:
-        self._state.streams[index] = seed % 2**64
 
     def as_start(self, tiles: Any) -> Board:
         """A user's board, if an episode can start from it."""
@@ -109,11 +98,12 @@ class Boards:
         self._state.misplaced[index] = np.count_nonzero(tiles != self._state.goal)
         self.started = True
 
-    def scramble(self, indexes: Array) -> None:
+    def scramble(self, indexes: Array, streams: Array) -> None:
+        state = self._state._replace(streams=streams)
         depth = episodes.UNIFORM if self.depth == "uniform" else self.depth
         size = max(1, _SWAPS_A_SLICE // (depth + self._cells))
         for first in range(0, len(indexes), size):
-            episodes.scramble(self._state, indexes[first : first + size].astype(np.int64), depth)
+            episodes.scramble(state, indexes[first : first + size].astype(np.int64), depth)
         self.started = True
 
     def move(self, actions: Array) -> None:

@@ -13,6 +13,7 @@ from slidepuzzle._runtime.options import Array, as_count, brief
 from slidepuzzle.board import Board
 from slidepuzzle.errors import IllegalMoveError
 from slidepuzzle.moves import Move
+from slidepuzzle.rl._base import Base
 from slidepuzzle.rl._boards import (
     ACTIONS,
     DEFAULT_DEPTH,
@@ -21,13 +22,13 @@ from slidepuzzle.rl._boards import (
     STEP_REWARD,
     Boards,
     Depth,
-    as_depth,
     as_render_mode,
     as_reset_options,
 )
+from slidepuzzle.rl._streams import streams_in
 
 
-class SlidePuzzleEnv(gymnasium.Env[Array, Any]):
+class SlidePuzzleEnv(Base, gymnasium.Env[Array, Any]):
     """One board to solve, at a reward of -1 a step. ``gymnasium.make`` adds the step limit.
 
     :param shape: a side or (rows, columns).
@@ -52,15 +53,6 @@ class SlidePuzzleEnv(gymnasium.Env[Array, Any]):
         self.action_space = gymnasium.spaces.Discrete(len(Move))
 
     @property
-    def scramble_depth(self) -> Depth:
-        """The depth of the episodes to come. It can be set at any time."""
-        return self._boards.depth
-
-    @scramble_depth.setter
-    def scramble_depth(self, depth: Depth) -> None:
-        self._boards.depth = as_depth(depth)
-
-    @property
     def board(self) -> Board:
         """The board as it stands, with its goal."""
         return self._boards.board(0)
@@ -74,14 +66,13 @@ class SlidePuzzleEnv(gymnasium.Env[Array, Any]):
         start = self._boards.as_start(options["board"]) if "board" in options else None
         self.scramble_depth = options.get("scramble_depth", self.scramble_depth)
         super().reset(seed=seed)
-        only = np.zeros(1, np.int64)
-        self._boards.follow(self.np_random, only)
-        if seed is not None:
-            self._boards.seed(0, seed)
-        if start is None:
-            self._boards.scramble(only)
-        else:
-            self._boards.place(0, start)
+        with streams_in(self.np_random, 1) as streams:
+            if seed is not None:
+                streams[0] = seed % 2**64
+            if start is None:
+                self._boards.scramble(np.zeros(1, np.int64), streams)
+            else:
+                self._boards.place(0, start)
         return self._boards.observations()[0], self._info()
 
     def step(self, action: Any) -> tuple[Array, float, bool, bool, dict[str, Any]]:

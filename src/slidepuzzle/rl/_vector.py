@@ -15,6 +15,7 @@ from slidepuzzle._model.goals import GoalLike
 from slidepuzzle._runtime.options import Array, as_count, brief, is_integer
 from slidepuzzle.errors import IllegalMoveError, InvalidOptionError
 from slidepuzzle.moves import Move
+from slidepuzzle.rl._base import Base
 from slidepuzzle.rl._boards import (
     ACTIONS,
     DEFAULT_DEPTH,
@@ -23,16 +24,16 @@ from slidepuzzle.rl._boards import (
     STEP_REWARD,
     Boards,
     Depth,
-    as_depth,
     as_render_mode,
     as_reset_options,
 )
+from slidepuzzle.rl._streams import ManyStreams, streams_in
 
 MAX_EPISODE_STEPS = 200
 _NO_LIMIT = 2**63 - 1
 
 
-class SlidePuzzleVectorEnv(VectorEnv[Array, Any, Array]):
+class SlidePuzzleVectorEnv(Base, VectorEnv[Array, Any, Array]):
     """Many boards in one array. It plays as a ``SyncVectorEnv`` of :class:`SlidePuzzleEnv` does.
 
     :param num_envs: the number of boards.
@@ -68,15 +69,7 @@ class SlidePuzzleVectorEnv(VectorEnv[Array, Any, Array]):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._steps = np.zeros(self.num_envs, np.int64)
         self._ended: Array = np.zeros(self.num_envs, np.bool_)
-
-    @property
-    def scramble_depth(self) -> Depth:
-        """The depth of the episodes to come. It can be set at any time."""
-        return self._boards.depth
-
-    @scramble_depth.setter
-    def scramble_depth(self, depth: Depth) -> None:
-        self._boards.depth = as_depth(depth)
+        self._seed(None)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -89,14 +82,9 @@ class SlidePuzzleVectorEnv(VectorEnv[Array, Any, Array]):
         seeds = self._as_seeds(seed)
         chosen = self._as_mask(options.get("reset_mask"))
         self.scramble_depth = options.get("scramble_depth", self.scramble_depth)
-        indexes = np.flatnonzero(chosen)
         if is_integer(seed):
-            super().reset(seed=int(seed))
-        self._boards.follow(self.np_random, indexes)
-        for index, own_seed in enumerate(seeds):
-            if own_seed is not None and chosen[index]:
-                self._boards.seed(index, own_seed)
-        self._restart(indexes)
+            self._seed(int(seed))
+        self._restart(chosen, seeds)
         return self._boards.observations(), self._info(chosen)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
@@ -104,7 +92,7 @@ class SlidePuzzleVectorEnv(VectorEnv[Array, Any, Array]):
         self._boards.move(self._as_actions(actions))
         self._steps += 1
         rewards = np.where(self._ended, 0.0, STEP_REWARD)
-        self._restart(np.flatnonzero(self._ended))
+        self._restart(self._ended)
         terminated, truncated = self._boards.solved(), self._steps >= self._limit
         self._ended = terminated | truncated
         info = self._info(np.ones(self.num_envs, np.bool_))
@@ -120,8 +108,19 @@ class SlidePuzzleVectorEnv(VectorEnv[Array, Any, Array]):
             return None
         return tuple(self._boards.render(index, self.render_mode) for index in range(self.num_envs))
 
-    def _restart(self, indexes: Array) -> None:
-        self._boards.scramble(indexes)
+    def _seed(self, seed: int | None) -> None:
+        """Make ``np_random`` as Gymnasium does, and have it carry on the boards' streams."""
+        with streams_in(self.np_random, self.num_envs) as streams:
+            super().reset(seed=seed)
+        self._np_random = np.random.Generator(ManyStreams(self.np_random_seed, streams))
+
+    def _restart(self, chosen: Array, seeds: Sequence[int | None] = ()) -> None:
+        indexes = np.flatnonzero(chosen)
+        with streams_in(self.np_random, self.num_envs) as streams:
+            for index, seed in enumerate(seeds):
+                if seed is not None and chosen[index]:
+                    streams[index] = seed % 2**64
+            self._boards.scramble(indexes, streams)
         self._steps[indexes] = 0
         self._ended[indexes] = False
 
