@@ -23,7 +23,7 @@ LAYERS = [
     "search",
     "games render lab rl",
     "cli",
-    "__init__ __main__",
+    "__init__ __main__ _pyinstaller",
 ]
 LAYER_OF = {name: index for index, names in enumerate(LAYERS) for name in names.split()}
 FILES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}

@@ -21,6 +21,7 @@ if _typing.TYPE_CHECKING:
     from slidepuzzle.errors import InvalidBoardError as InvalidBoardError
     from slidepuzzle.errors import InvalidOptionError as InvalidOptionError
     from slidepuzzle.errors import MissingExtraError as MissingExtraError
+    from slidepuzzle.errors import PlatformError as PlatformError
     from slidepuzzle.errors import PuzzleError as PuzzleError
     from slidepuzzle.errors import UnsolvableError as UnsolvableError
     from slidepuzzle.moves import Move as Move
@@ -66,6 +67,7 @@ else:  # each name is imported on first use, so that the command line starts wit
             "InvalidBoardError",
             "InvalidOptionError",
             "MissingExtraError",
+            "PlatformError",
             "PuzzleError",
             "SearchLimitError",
             "UnsolvableError",

@@ -13,6 +13,7 @@ __all__ = [
     "InvalidBoardError",
     "InvalidOptionError",
     "MissingExtraError",
+    "PlatformError",
     "PuzzleError",
     "SearchLimitError",
     "UnsolvableError",
@@ -47,6 +48,10 @@ class FileFormatError(PuzzleError, ValueError):
 
 class MissingExtraError(PuzzleError, ImportError):
     """A feature needs an optional dependency that is not installed."""
+
+
+class PlatformError(PuzzleError, RuntimeError):
+    """Kernels cannot be compiled with the installed Numba, or the system forbids running them."""
 
 
 class SearchLimitError(PuzzleError):

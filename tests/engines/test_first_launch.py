@@ -1,6 +1,9 @@
 """Calls that take the best answer so far need no compiler, and the cache fills behind them."""
 
+import os
 import shutil
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
@@ -62,6 +65,18 @@ def test_the_work_of_a_short_process_is_finished_after_it(tmp_path):
             return
         threading.Event().wait(0.1)
     pytest.fail("the beam was never compiled")
+
+
+@pytest.mark.parametrize("flag", ["-OO", "-E"])
+def test_the_worker_compiles_the_byte_code_that_its_caller_has(tmp_path, flag):
+    code = (
+        "import sys; from slidepuzzle._runtime import worker; "
+        "from slidepuzzle._engines.beams.driver import TRACE; "
+        "worker.request(TRACE).wait(); print(worker.has(TRACE), 'numba' in sys.modules)"
+    )
+    environment = {**os.environ, "SLIDEPUZZLE_CACHE_DIR": str(tmp_path), "PYTHONOPTIMIZE": "1"}
+    done = subprocess.run([sys.executable, flag, "-c", code], env=environment, capture_output=True, text=True)
+    assert done.stdout.split() == ["True", "False"], done.stderr
 
 
 def test_a_frozen_application_starts_no_process(tmp_path):

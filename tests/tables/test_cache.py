@@ -151,6 +151,42 @@ def test_the_tables_command_builds_or_says_why_it_cannot(tmp_path):
     assert process.returncode == 2
 
 
+def test_the_tables_command_compiles_every_kernel_but_that_for_jitted_functions():
+    code = """
+    import gc, pkgutil
+    import slidepuzzle
+    from slidepuzzle._runtime.jit import compiler
+    from slidepuzzle.cli import main
+
+    linked, link = set(), compiler.Kernel._link
+    compiler.Kernel._link = lambda kernel, arguments: linked.add(kernel) or link(kernel, arguments)
+    main(["tables", "build"], standalone_mode=False)
+    for module in pkgutil.walk_packages(slidepuzzle.__path__, "slidepuzzle."):
+        if module.name.endswith("kernel"):
+            __import__(module.name)
+    kernels = {each for each in gc.get_objects() if type(each) is compiler.Kernel}
+    print(*(each.function.__name__ for each in kernels - linked))
+    """
+    builders = {"expand_layer", "record_layer", "settle", "spread"}  # not needed if the tables are there
+    assert set(processes.run(code).splitlines()[-1].split()) - builders == {"measure_jitted"}
+
+
+def test_a_user_without_a_home_gets_answers_and_one_warning_and_no_files(tmp_path):
+    code = f"""
+    import os, platformdirs
+    def homeless(*_):
+        raise RuntimeError("could not determine the home directory")
+    os.chdir({str(tmp_path)!r})
+    platformdirs.user_cache_path = homeless
+    import slidepuzzle as sp
+    print(sp.heuristics.walking_distance("1 2 3/4 5 6/0 7 8"))
+    """
+    output, errors = processes.start(code, SLIDEPUZZLE_CACHE_DIR="").communicate()
+    assert output.strip() == "2"
+    assert errors.count("cannot store tables or kernels without a home folder") == 1
+    assert not list(tmp_path.iterdir())
+
+
 def test_storing_drops_what_no_install_has_used_for_long_and_keeps_to_a_size(tmp_path, monkeypatch):
     monkeypatch.setenv("SLIDEPUZZLE_CACHE_DIR", str(tmp_path))
     monkeypatch.setitem(storage.MOST_BYTES, "kernels", 2500)

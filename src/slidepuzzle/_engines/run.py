@@ -16,7 +16,7 @@ from slidepuzzle._model.solvability import require_possible
 from slidepuzzle._runtime import clock, worker
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.memory import in_memory
-from slidepuzzle._runtime.options import Array, as_count, as_number
+from slidepuzzle._runtime.options import Array, as_count, as_number, as_threads
 from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle._runtime.threads import POLL_SECONDS, check_abandoned
 from slidepuzzle._tables import selection
@@ -57,7 +57,7 @@ class Run:
         node_limit: int | None = None,
         progress: ProgressCallback | None = None,
         optimal: bool | None = None,
-        threads: int = 1,
+        threads: int | None = 1,
         executor: Executor | None = None,
         tables: selection.TableSelector = selection.shared,
         tuning: Tuning = STANDARD,
@@ -90,11 +90,20 @@ class Run:
 
     def sub_run(self, problem: Problem, share: float = 1.0) -> Run:
         """A run on another problem, with a share of what is left of the limits."""
-        other = Run(problem, threads=self.threads, tables=self.tables, tuning=self.tuning)
+        other = Run(problem, threads=self._threads, tables=self.tables, tuning=self.tuning)
         other.time_limit, other.node_limit = share * self.time_left, self._share_of_nodes(share)
         other.clock, other._started = self.clock, self.clock.now()
         other.cancelled, other.waits = self.cancelled, self.waits
         return other
+
+    @property
+    def threads(self) -> int:
+        """None is every core. They are counted only when asked for, as most searches end before that."""
+        return as_threads(self._threads)
+
+    @threads.setter
+    def threads(self, threads: int | None) -> None:
+        self._threads = None if threads is None else as_threads(threads)
 
     @property
     def elapsed(self) -> float:

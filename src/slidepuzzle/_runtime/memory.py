@@ -6,18 +6,17 @@ import contextlib
 import os
 import threading
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 import numpy as np
 
 from slidepuzzle._runtime.checks import Check, no_check
+from slidepuzzle._runtime.machine import total_memory
 from slidepuzzle._runtime.options import Array, as_number
 from slidepuzzle._runtime.threads import POLL_SECONDS
 
 T = TypeVar("T")
 _MOST_ROWS, _MOST_SPARES = 1 << 30, 4
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 _memory: dict[object, object] = {}
@@ -46,25 +45,10 @@ def in_memory(key: object) -> bool:
 
 
 def as_memory_limit(memory_limit: float | None) -> int:
-    """The bytes that a ``memory_limit=`` argument means."""
+    """The bytes that a ``memory_limit=`` argument means. None is half of what this process may use."""
     if memory_limit is None:
-        return default_memory_limit()
+        return total_memory() // 2
     return int(min(as_number("memory_limit", memory_limit, least=1), 1 << 60))
-
-
-def default_memory_limit() -> int:
-    """Half of the memory of this machine, or of this container."""
-    import psutil
-
-    return _within_container(psutil.virtual_memory().total) // 2
-
-
-def free_memory() -> int:
-    """The bytes that this process can still take without swapping."""
-    import psutil
-
-    memory, own = psutil.virtual_memory(), psutil.Process().memory_info().rss
-    return _within_container(memory.available + own) - int(own)
 
 
 class Spares(Generic[T]):
@@ -97,10 +81,3 @@ def reserve(size: int, words: int) -> Array:
         except MemoryError:
             count //= 2
     return np.empty((2, words), np.int64)
-
-
-def _within_container(size: int) -> int:
-    for path in _CONTAINER_LIMITS:
-        with contextlib.suppress(ValueError, OSError):
-            size = min(size, int(Path(path).read_text("ascii")))
-    return size

@@ -17,6 +17,7 @@ from typing import Any, TypeAlias, TypeGuard, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from slidepuzzle._runtime.machine import cores
 from slidepuzzle.errors import InvalidOptionError, MissingExtraError
 
 Array: TypeAlias = NDArray[Any]
@@ -106,11 +107,9 @@ def as_path(name: str, value: object) -> PathLike:
 
 def as_threads(threads: int | None) -> int:
     """None stands for every core that this process may use."""
-    if threads is not None:
-        return min(as_count("threads", threads, most=_MAX_THREADS), _MAX_STARTED_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    if threads is None:
+        return cores()
+    return min(as_count("threads", threads, most=_MAX_THREADS), _MAX_STARTED_THREADS)
 
 
 def require_extra(module: str, extra: str) -> ModuleType:

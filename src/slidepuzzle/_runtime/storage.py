@@ -10,7 +10,9 @@ import contextlib
 import os
 import struct
 import time
+import warnings
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -31,12 +33,45 @@ MOST_BYTES = {"kernels": 64 << 20, "tables": 8 << 30}
 """For each folder. A folder's files end in its name, without the s."""
 _UNUSED_SECONDS = 30 * 86400
 _IN_USE_SECONDS = 3600
+_NOWHERE = Path(os.devnull)
+
+
+class CacheWarning(RuntimeWarning):
+    """A table or a kernel could not be stored."""
 
 
 def cache_dir() -> Path:
-    """The folder for tables and compiled kernels. ``SLIDEPUZZLE_CACHE_DIR`` moves it."""
-    chosen = os.environ.get("SLIDEPUZZLE_CACHE_DIR")
-    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("slidepuzzle", False)
+    """The folder for tables and compiled kernels. ``SLIDEPUZZLE_CACHE_DIR`` moves it.
+
+    A user without a home gets none: from a shared temporary folder we would run what others had put there.
+    """
+    try:
+        chosen = os.environ.get("SLIDEPUZZLE_CACHE_DIR") or platformdirs.user_cache_path("slidepuzzle", False)
+        return Path(chosen).expanduser()
+    except RuntimeError:
+        return _NOWHERE
+
+
+def keep(path: Path, key: str, payload: Array, check: Check = no_check) -> None:
+    """Store a container, or warn that it cannot be. The caller holds its lock."""
+    try:
+        for abandoned in path.parent.glob(f"{path.name}.*{PARTIAL_SUFFIX}"):
+            abandoned.unlink()
+        write_container(path, key, payload, check)
+    except OSError as error:
+        folder = cache_dir()
+        why = "without a home folder" if folder == _NOWHERE else f"in {folder} ({error.strerror})"
+        _warn_once(why)
+
+
+@cache  # Python's own record of warnings is wiped whenever Numba compiles
+def _warn_once(why: str) -> None:
+    warnings.warn(
+        f"cannot store tables or kernels {why}, so each process makes them again; "
+        "set SLIDEPUZZLE_CACHE_DIR to a folder with room",
+        CacheWarning,
+        stacklevel=1,
+    )
 
 
 def write_container(path: Path, key: str, payload: Array, check: Check = no_check) -> None:

@@ -191,7 +191,12 @@ def _start_worker(tasks: str) -> Popen[bytes] | None:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             cwd=folder.anchor,  # Windows could not remove any other while the worker lives
-            env={**os.environ, "SLIDEPUZZLE_CACHE_DIR": str(folder), "OPENBLAS_NUM_THREADS": "1"},
+            env={
+                **os.environ,
+                "SLIDEPUZZLE_CACHE_DIR": str(folder),
+                "PYTHONOPTIMIZE": str(sys.flags.optimize),  # it changes the byte code, and so a kernel's name
+                "OPENBLAS_NUM_THREADS": "1",
+            },
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )

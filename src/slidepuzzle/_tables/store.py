@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shutil
-import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,16 +11,11 @@ from numpy.typing import DTypeLike
 
 from slidepuzzle._runtime import worker
 from slidepuzzle._runtime.checks import Check, no_check, share
-from slidepuzzle._runtime.files import PARTIAL_SUFFIX
 from slidepuzzle._runtime.memory import remember
 from slidepuzzle._runtime.options import Array
-from slidepuzzle._runtime.storage import cache_dir, locked, read_container, write_container
+from slidepuzzle._runtime.storage import cache_dir, keep, locked, read_container
 
 SUFFIX = ".table"
-
-
-class CacheWarning(RuntimeWarning):
-    """A table could not be stored."""
 
 
 def folder() -> Path:
@@ -64,21 +58,7 @@ def fetch(
         with locked(path_of(name), check):
             if (table := read()) is None:  # whoever held the lock has not built it
                 table = build(check).astype(dtype, copy=False).reshape(-1)
-                _store(name, table, check)
+                keep(path_of(name), name, table, share(check, 1, 1))
         return table
 
     return remember(name, make, check)
-
-
-def _store(name: str, table: Array, check: Check) -> None:
-    try:
-        for abandoned in folder().glob(f"{name}{SUFFIX}.*{PARTIAL_SUFFIX}"):
-            abandoned.unlink()
-        write_container(path_of(name), name, table, share(check, 1, 1))
-    except OSError as error:
-        warnings.warn(
-            f"cannot store tables in {folder()} ({error.strerror}), so each process builds them again; "
-            "set SLIDEPUZZLE_CACHE_DIR to a folder with room",
-            CacheWarning,
-            stacklevel=1,
-        )

@@ -9,7 +9,8 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime.checks import Check, share
-from slidepuzzle._runtime.memory import free_memory, in_memory, remember
+from slidepuzzle._runtime.machine import free_memory
+from slidepuzzle._runtime.memory import in_memory, remember
 from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle._tables import store
 
@@ -94,6 +95,11 @@ Ladder: TypeAlias = tuple[Tier[AnyLayout], ...]
 
 def named(ladder: Ladder[AnyLayout], name: str) -> Tier[AnyLayout]:
     return next((tier for tier in ladder if tier.name == name), ladder[-1])
+
+
+def up_to(ladder: Ladder[AnyLayout], name: str) -> Ladder[AnyLayout]:
+    """A new process starts on the cheaper tiers, so a cache is complete only with those."""
+    return ladder[: ladder.index(named(ladder, name)) + 1]
 
 
 def at_hand(ladder: Ladder[AnyLayout]) -> Tier[AnyLayout]:

@@ -8,15 +8,15 @@ import click
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import METRICS, MetricName
-from slidepuzzle._runtime.storage import cache_dir
+from slidepuzzle._runtime.storage import CacheWarning, cache_dir
 from slidepuzzle._runtime.text import printable
 from slidepuzzle._tables import inventory
-from slidepuzzle._tables.store import CacheWarning
 from slidepuzzle.cli.options import (
     SHAPE,
     goal_option,
 )
 from slidepuzzle.cli.progress import progress_bar
+from slidepuzzle.cli.rehearsal import rehearse
 from slidepuzzle.cli.sources import resolve_goal
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.search.prepare import prepare
@@ -41,27 +41,32 @@ def list_tables() -> None:
 
 
 @command.command()
-@click.argument("shape", type=SHAPE)
+@click.argument("shapes", type=SHAPE, nargs=-1, metavar="[SHAPE]...")
 @click.option("--large", is_flag=True, help="Build the stronger tables, such as 7-8 on 4x4.")
 @click.option(
     "--metric", type=click.Choice(list(METRICS)), default="moves", help="What the solver is to count."
 )
 @goal_option
-def build(shape: Shape, large: bool, metric: MetricName, goal: str | None) -> None:
-    """Build the tables, and compile the kernels, for a SHAPE such as 4 or 3x5."""
-    with warnings.catch_warnings(), progress_bar() as progress:
+def build(shapes: tuple[Shape, ...], large: bool, metric: MetricName, goal: str | None) -> None:
+    """Build the tables for each SHAPE, such as 4 or 3x5, and compile every kernel.
+
+    The cache then serves where it cannot be written, as in a container's image.
+    """
+    goals, folder = [resolve_goal(goal, shape) for shape in shapes], printable(str(cache_dir()))
+    with warnings.catch_warnings():
         warnings.simplefilter("error", CacheWarning)
         try:
-            prepare(
-                shape,
-                tables="large" if large else "default",
-                goal=resolve_goal(goal, shape),
-                metric=metric,
-                progress=progress,
-            )
+            for shape, tiles in zip(shapes, goals, strict=True):
+                with progress_bar() as bar:
+                    prepare(
+                        shape, tables="large" if large else "default", goal=tiles, metric=metric, progress=bar
+                    )
+                click.echo(f"{shape[0]}x{shape[1]} is ready, in {folder}")
+            click.echo("compiling the other kernels...")
+            rehearse()
         except CacheWarning as warning:
             raise PuzzleError(str(warning)) from None
-    click.echo(f"{shape[0]}x{shape[1]} is ready, in {printable(str(cache_dir()))}")
+    click.echo(f"all kernels are ready, in {folder}")
 
 
 @command.command()

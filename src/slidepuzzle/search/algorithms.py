@@ -15,7 +15,7 @@ from slidepuzzle._engines.ida.engine import NEVER_UNDO, Deepening
 from slidepuzzle._engines.proof.iterations import prove_with
 from slidepuzzle._engines.proof.nodes_kernel import PARTITIONS
 from slidepuzzle._runtime.memory import as_memory_limit
-from slidepuzzle._runtime.options import as_number, as_threads
+from slidepuzzle._runtime.options import as_number
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle.board import BoardLike
 from slidepuzzle.errors import InvalidOptionError
@@ -55,7 +55,7 @@ def ida_star(
     """
     call = Call(board, textbook_only=True, time_limit=time_limit, node_limit=node_limit, progress=progress)
     with call as run:
-        run.threads, weight = as_threads(threads), as_number("weight", weight, least=1)
+        run.threads, weight = threads, as_number("weight", weight, least=1)
         if textbook and threads not in (None, 1):
             raise InvalidOptionError("textbook mode runs on one thread; leave out threads")
         chosen = as_heuristic(heuristic, run.problem.goal, table_cells=MAX_DEFAULT_CELLS, textbook=textbook)

@@ -15,7 +15,6 @@ from slidepuzzle._engines.run import Run
 from slidepuzzle._model.paths import Step, undone
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._model.replay import Attempt
-from slidepuzzle._runtime.options import as_threads
 from slidepuzzle.errors import SearchLimitError
 
 _SECONDS_FOR_A_SLOW_PROOF = 3.0
@@ -29,7 +28,7 @@ class Way(NamedTuple):
 
 
 def new_run(problem: Problem) -> Run:
-    return Run(problem, threads=as_threads(None), is_checked=True)
+    return Run(problem, threads=None, is_checked=True)
 
 
 def search(run: Run, seconds: float | None, *, improve: bool = False) -> None:

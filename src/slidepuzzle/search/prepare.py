@@ -44,9 +44,7 @@ def prepare(
     as_choice("tables", tables, ("default", "large"))
     problem = example_of(shape, goal)._problem.counting(as_metric(metric))
     needs = dict.fromkeys(
-        need
-        for engine, _ in accepting(problem)
-        for need in (engine.prepares(problem, tables) if engine.prepares else engine.needs(problem))
+        need for engine, _ in accepting(problem) for need in engine.prepared(problem, tables)
     )
     for need in needs:
         if tables == "large" and isinstance(need, Tier) and (shortage := need.shortage()):

@@ -8,7 +8,7 @@ from slidepuzzle._engines import schedule
 from slidepuzzle._engines.proof.checkpoint import open_checkpoint
 from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime.executors import check_executor
-from slidepuzzle._runtime.options import PathLike, as_threads
+from slidepuzzle._runtime.options import PathLike
 from slidepuzzle.board import BoardLike
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.progress import ProgressCallback
@@ -62,7 +62,7 @@ def solve_call(
     schedule.check_optimal(optimal)
     check_executor(executor)
     with call as run:
-        run.optimal, run.threads, run.executor = optimal, as_threads(threads), executor
+        run.optimal, run.threads, run.executor = optimal, threads, executor
         if checkpoint is not None or executor is not None:
             if optimal is False:
                 raise InvalidOptionError(

@@ -27,7 +27,7 @@ from slidepuzzle._runtime import worker
 from slidepuzzle._tables.patterns import ladders
 from slidepuzzle._tables.patterns.database import EVALUATION, Database
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
-from slidepuzzle._tables.tiers import named
+from slidepuzzle._tables.tiers import up_to
 
 
 def needs(problem: Problem) -> list[worker.Need]:
@@ -43,7 +43,7 @@ def prepares(problem: Problem, tables: str) -> list[worker.Need]:
         PairTable("open" if geometry.cells <= OPEN_CELLS else "any"),
     ]
     if problem.counts_moves and (ladder := ladders.for_beams(geometry)):
-        found += [EVALUATION, named(ladder, tables)]
+        found += [EVALUATION, *up_to(ladder, tables)]
         found += [PairTable("tables")] * (geometry.cells <= MAX_DEFAULT_CELLS)
     return found
 

@@ -11,7 +11,7 @@ import math
 from slidepuzzle._engines.construction.region import manhattan
 from slidepuzzle._engines.run import Run
 from slidepuzzle._runtime import clock
-from slidepuzzle._runtime.memory import default_memory_limit
+from slidepuzzle._runtime.memory import as_memory_limit
 from slidepuzzle._runtime.options import as_count, brief
 from slidepuzzle.errors import InvalidOptionError
 
@@ -28,7 +28,7 @@ _NEAR_MOVES = 20
 
 def memory_for(run: Run) -> int:
     """The bytes for a search that both finds and proves."""
-    return min(default_memory_limit(), run.tuning.proof_memory if run.optimal else MEMORY)
+    return min(as_memory_limit(None), run.tuning.proof_memory if run.optimal else MEMORY)
 
 
 def as_width(run: Run, width: object) -> int:

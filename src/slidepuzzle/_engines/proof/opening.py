@@ -20,7 +20,7 @@ from slidepuzzle._tables.patterns import ladders
 from slidepuzzle._tables.patterns.database import Database
 from slidepuzzle._tables.patterns.ladders import Partitions
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
-from slidepuzzle._tables.tiers import Tier, at_hand, named
+from slidepuzzle._tables.tiers import Tier, at_hand, up_to
 
 
 def needs(problem: Problem) -> list[Need]:
@@ -31,8 +31,8 @@ def prepares(problem: Problem, tables: str) -> list[Need]:
     """On larger boards few proofs can finish, so they pay for their own."""
     if problem.tiles.size > MAX_DEFAULT_CELLS:
         return []
-    tier = named(ladders.for_proofs(problem.goal.frame.geometry), tables)
-    return [OPENING, ROOTS, ladders.with_inverses(tier), tier]
+    tiers = up_to(ladders.for_proofs(problem.goal.frame.geometry), tables)
+    return [OPENING, ROOTS, ladders.with_inverses(tiers[-1]), *tiers]
 
 
 def search(run: Run) -> None:

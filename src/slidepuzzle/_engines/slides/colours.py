@@ -30,7 +30,7 @@ from slidepuzzle._runtime.worker import Need
 from slidepuzzle._tables.colours.colouring import graph_of, packed
 from slidepuzzle._tables.colours.graph import LOOKUP, PLACE_BITS
 from slidepuzzle._tables.colours.ladders import Lookups, Views, for_slides
-from slidepuzzle._tables.tiers import Tier, at_hand, named
+from slidepuzzle._tables.tiers import Tier, at_hand, up_to
 
 _SLICE = 1 << 15
 _NODES_FOR_THREADS = 30_000  # in the threshold before
@@ -140,7 +140,7 @@ def needs(problem: Problem) -> list[Need]:
 
 
 def prepares(problem: Problem, tables: str) -> list[Need]:
-    return [_KERNELS, named(for_slides(problem.goal.frame.geometry), tables)]
+    return [_KERNELS, *up_to(for_slides(problem.goal.frame.geometry), tables)]
 
 
 def _examples() -> Iterator[Example]:

@@ -23,6 +23,7 @@ from numba.core.typing import templates
 
 from slidepuzzle._runtime.jit import lanes_lowering, lowering
 from slidepuzzle._runtime.jit.intrinsics import Intrinsic
+from slidepuzzle._runtime.jit.target import processor
 
 _WORD = ir.IntType(64)
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64}
@@ -195,7 +196,8 @@ def _assemble(library: Any, entry: str) -> bytes:
     # Quicker than Numba's own passes. Kernels gain nothing from vectorisers, but up to 15% from unrolling.
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     options.loop_vectorization = options.slp_vectorization = False
-    passes = llvm.create_pass_builder(library.codegen._tm, options)
+    machine = processor().machine()
+    passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
     needed = [
         each.name for each in module.functions if each.is_declaration and not each.name.startswith("llvm.")
@@ -204,4 +206,4 @@ def _assemble(library: Any, entry: str) -> bytes:
         raise TypeError(
             f"a kernel may not allocate or call libraries, but this one needs {', '.join(needed)}"
         )
-    return bytes(library.codegen._tm.emit_object(module))
+    return bytes(machine.emit_object(module))

@@ -1,8 +1,9 @@
 """Where a kernel's machine code comes from: the cache on disk, else the compiler.
 
 Each kernel is one checksummed object file that needs nothing of Numba, so a warm process never imports
-that. Its name is a hash of the processor, the argument types, and the byte code and constants of all that
-it calls. No source is read, so zipped and frozen installs are cached too. Any fault means compiling again.
+that. Its name is a hash of the processor, versions and settings, the argument types, and the byte code and
+constants of all that it calls. No source is read, so zipped and frozen installs are cached too. Any fault
+means compiling again.
 """
 
 from __future__ import annotations
@@ -11,6 +12,7 @@ import contextlib
 import gc
 import importlib.util
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -21,13 +23,15 @@ import numpy as np
 import xxhash
 
 from slidepuzzle._runtime import worker
-from slidepuzzle._runtime.storage import cache_dir, locked, read_container, write_container
+from slidepuzzle._runtime.jit.target import compiler_errors, processor
+from slidepuzzle._runtime.storage import cache_dir, keep, locked, read_container
+from slidepuzzle._version import __version__
 
 ENTRY = "entry"
 """The one symbol of an object file."""
 
-_NUMBA_SETTINGS = ("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "BOUNDSCHECK")
-_COMPILER_MODULES = ("backend", "lowering", "intrinsics", "lanes_lowering", "lanes")
+_NUMBA_SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT")
+_COMPILER_MODULES = ("backend", "lowering", "intrinsics", "lanes_lowering", "lanes", "target")
 _engines: dict[str, tuple[Any, int]] = {}
 _loading, _compiling = threading.RLock(), threading.RLock()
 
@@ -44,7 +48,7 @@ def address_of_code(
 ) -> int:
     """The entry of a compiled function; see ``backend.compile_object``. The code stays loaded for good."""
     with worker.outside_time_limit():
-        key = _hash((_platform(), _digest(function), repr(kinds), returns_float))
+        key = _hash((_platform(), _digest(function), _describe(kinds), returns_float))
         if key not in _engines:
             path = cache_dir() / "kernels" / f"{namesake.__name__}-{key}.kernel"
             if (code := read_container(path, key)) is None:
@@ -52,17 +56,17 @@ def address_of_code(
                 with locked(path), _compiling, _without_collector():
                     if (code := read_container(path, key)) is None:
                         code = np.frombuffer(_compile(function, kinds, returns_float), np.uint8)
-                        with contextlib.suppress(OSError):
-                            write_container(path, key, code)
-            with _loading:
+                        keep(path, key, code)
+            with _loading, compiler_errors():
                 _engines.setdefault(key, _load(code.tobytes()))
     return _engines[key][1]
 
 
 def _compile(function: Callable[..., Any], kinds: tuple[Any, ...] | None, returns_float: bool) -> bytes:
-    from slidepuzzle._runtime.jit.backend import compile_object
+    with compiler_errors():
+        from slidepuzzle._runtime.jit.backend import compile_object
 
-    return compile_object(function, kinds, returns_float, ENTRY)
+        return compile_object(function, kinds, returns_float, ENTRY)
 
 
 # CPython keeps frames in chunks of 16 KB, and maps one anew each time that a call crosses into it. Numba's
@@ -85,8 +89,7 @@ def _without_collector() -> Iterator[None]:
 def _load(code: bytes) -> tuple[Any, int]:
     import llvmlite.binding as llvm
 
-    machine = llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(jit=True)
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), processor().machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     address = engine.get_function_address(ENTRY)
@@ -98,14 +101,8 @@ def _load(code: bytes) -> tuple[Any, int]:
 def _platform() -> str:
     """All that machine code depends on besides its own function."""
     with _loading:
-        import llvmlite.binding as llvm
-
-        llvm.initialize_native_target()
-        llvm.initialize_native_asmprinter()
-        parts = [llvm.get_process_triple(), llvm.get_host_cpu_name(), str(llvm.llvm_version_info)]
-        with contextlib.suppress(RuntimeError):  # LLVM cannot list them on every system
-            parts.append(llvm.get_host_cpu_features().flatten())
-    parts += [os.environ.get(f"NUMBA_{name}", "") for name in _NUMBA_SETTINGS]
+        parts: list[object] = [processor(), sys.modules["llvmlite"].__version__]
+    parts += [__version__, sys.implementation.cache_tag, *map(os.environ.get, _NUMBA_SETTINGS)]
     for name in _COMPILER_MODULES:
         spec: Any = importlib.util.find_spec(f"{__package__}.{name}")
         parts.append(_describe(spec.loader.get_code(spec.name)))
@@ -132,7 +129,8 @@ def _describe(value: object) -> str:
         return _hash((value.dtype, value.shape, value.tobytes()))
     if isinstance(value, ModuleType):
         return value.__name__
-    return repr((value, getattr(value, "_fields", None)))
+    items = list(map(_describe, value)) if isinstance(value, tuple) else value
+    return repr((items, getattr(value, "_fields", None)))
 
 
 def _hash(value: object) -> str:

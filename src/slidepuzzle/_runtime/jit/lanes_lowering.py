@@ -12,14 +12,15 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, registry
+from numba.core import cgutils
 from numba.core.typing import templates
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from slidepuzzle._runtime.jit.lanes import FEWEST_LANES, MOST_LANES
 from slidepuzzle._runtime.jit.lowering import emit_prefetch
+from slidepuzzle._runtime.jit.target import processor
 
-_FEATURES = registry.cpu_target.target_context.codegen()._tm_features.split(",")
+_FEATURES = processor().features
 LANES = MOST_LANES if "+avx512f" in _FEATURES else FEWEST_LANES
 VECTOR = 4 * LANES
 

@@ -1,0 +1,49 @@
+"""Fill the cache with every kernel, by using each feature once on a tiny problem."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+
+from slidepuzzle import heuristics, lab
+from slidepuzzle._engines.schedule import accepting
+from slidepuzzle._model.metrics import METRICS
+from slidepuzzle._runtime.checks import no_check
+from slidepuzzle._runtime.jit.compiler import Kernels, compile_side_by_side
+from slidepuzzle.blocks import Blocks
+from slidepuzzle.board import Board
+from slidepuzzle.errors import MissingExtraError
+from slidepuzzle.puzzle import Puzzle
+from slidepuzzle.search import algorithms
+from slidepuzzle.search.solve import solve
+
+
+def rehearse() -> None:
+    faces = Board.solved(4), Puzzle("AB/A_"), Blocks("AA_/B__", goal="???/?AA")
+    problems = [face._problem.counting(metric) for face in faces for metric in METRICS.values()]
+    needs = [need for each in problems for engine, _ in accepting(each) for need in engine.prepared(each)]
+    kernels = [need for need in needs if isinstance(need, Kernels)]
+    compile_side_by_side(kernels)
+    for need in kernels:
+        need.load(no_check)
+
+    board = Board("4 5 0/1 2 3")
+    solve(board, metric="slides")
+    for heuristic in (
+        heuristics.manhattan,
+        heuristics.hamming,
+        heuristics.linear_conflict,
+        heuristics.walking_distance,
+        heuristics.PatternDatabase(),
+        heuristics.PatternDatabase(blank=False),
+    ):
+        heuristic(board)
+        algorithms.ida_star(board, heuristic=heuristic)
+        algorithms.a_star(board, heuristic=heuristic)
+    algorithms.bidirectional(board)
+    algorithms.ida_star(lab.suite("korf100")[11], heuristic=heuristics.manhattan)  # enough nodes for batches
+
+    with contextlib.suppress(MissingExtraError):
+        environment = importlib.import_module("slidepuzzle.rl").SlidePuzzleEnv()
+        environment.reset()
+        environment.step(0)
