@@ -16,6 +16,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 
 import slidepuzzle as sp
 from slidepuzzle import render
+from slidepuzzle.rl import SlidePuzzleEnv
 
 ID = "slidepuzzle.rl:SlidePuzzle-v0"
 ODD_GOAL = [[2, 0, 5], [1, 4, 3]]
@@ -118,6 +119,24 @@ def test_the_depth_can_be_assigned_to_the_outermost_wrapper_as_stable_baselines3
         assert each.scramble_depth == each.unwrapped.scramble_depth == 2
         with pytest.raises(sp.InvalidOptionError, match="scramble_depth"):
             each.scramble_depth = 0
+
+
+def test_a_wrapper_with_its_own_rule_for_the_depth_is_not_passed_over():
+    class Doubling(gymnasium.Wrapper):
+        scramble_depth = property(None, lambda self, depth: setattr(self.env, "scramble_depth", 2 * depth))
+
+    env = gymnasium.wrappers.RecordEpisodeStatistics(Doubling(gymnasium.make(ID)))
+    env.scramble_depth = 4
+    assert env.unwrapped.scramble_depth == 8
+
+
+def test_a_subclass_may_be_copied_by_its_arguments():
+    class Mine(SlidePuzzleEnv, gymnasium.utils.EzPickle):
+        def __init__(self, side):
+            SlidePuzzleEnv.__init__(self, shape=side)
+            gymnasium.utils.EzPickle.__init__(self, side)
+
+    assert copy.deepcopy(Mine(3)).reset()[0].shape == (3, 3)
 
 
 def test_the_wrappers_of_other_environments_are_as_they_were():

@@ -38,7 +38,7 @@ class Base:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """0.2.0 kept the streams apart from the generator."""
-        vars(self).update(state)
+        getattr(super(), "__setstate__", vars(self).update)(state)  # a subclass may add EzPickle
         if vars(self._boards).pop("_generator", None):
             self._np_random = np.random.Generator(ManyStreams(None, self._boards._state.streams))
 
@@ -52,15 +52,15 @@ class _DepthOfWrapper:
     def __get__(self, wrapper: Any, _: type) -> Any:
         if wrapper is None:
             return self
-        if ours := _within(wrapper):
-            return ours.scramble_depth
+        if _passes_on(wrapper):
+            return wrapper.env.scramble_depth
         if _DEPTH in vars(wrapper):
             return vars(wrapper)[_DEPTH]
         raise AttributeError(f"this wrapper has no attribute {_DEPTH!r}")
 
     def __set__(self, wrapper: Any, depth: Any) -> None:
-        if ours := _within(wrapper):
-            ours.scramble_depth = depth
+        if _passes_on(wrapper):
+            wrapper.env.scramble_depth = depth
         else:
             vars(wrapper)[_DEPTH] = depth
 
@@ -68,10 +68,9 @@ class _DepthOfWrapper:
         vars(wrapper).pop(_DEPTH, None)
 
 
-def _within(wrapper: Any) -> Base | None:
-    """Our environment, unless the wrapper took a depth of its own before it had one to wrap."""
-    inner = getattr(wrapper, "unwrapped", None)
-    return inner if isinstance(inner, Base) and _DEPTH not in vars(wrapper) else None
+def _passes_on(wrapper: Any) -> bool:
+    """Whether it wraps our environment, and took no depth of its own before it did."""
+    return isinstance(getattr(wrapper, "unwrapped", None), Base) and _DEPTH not in vars(wrapper)
 
 
 for _class in gymnasium.Wrapper, gymnasium.vector.VectorWrapper:

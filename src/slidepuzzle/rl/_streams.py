@@ -20,7 +20,7 @@ _PLAIN_STATE: Any = vars(np.random.PCG64)["state"]
 class ManyStreams(np.random.PCG64):
     """The usual bit generator, with the streams of many boards as a further part of its state."""
 
-    def __init__(self, seed: int | None = None, streams: Any = ()) -> None:
+    def __init__(self, seed: Any = None, streams: Any = ()) -> None:
         super().__init__(seed)
         self.streams = np.array(streams, np.uint64)
 
@@ -34,7 +34,7 @@ class ManyStreams(np.random.PCG64):
         self.streams = np.array(state.get("streams", ()), np.uint64)
 
     def __reduce__(self) -> Any:
-        return ManyStreams, (None,), self.state
+        return ManyStreams, (self.seed_seq,), self.state
 
 
 @contextlib.contextmanager

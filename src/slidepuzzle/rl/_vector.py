@@ -92,7 +92,8 @@ class SlidePuzzleVectorEnv(Base, VectorEnv[Array, Any, Array]):
         self._boards.move(self._as_actions(actions))
         self._steps += 1
         rewards = np.where(self._ended, 0.0, STEP_REWARD)
-        self._restart(self._ended)
+        if self._ended.any():
+            self._restart(self._ended)
         terminated, truncated = self._boards.solved(), self._steps >= self._limit
         self._ended = terminated | truncated
         info = self._info(np.ones(self.num_envs, np.bool_))
