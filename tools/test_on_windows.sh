@@ -18,5 +18,14 @@ if [[ ! -d $home/python ]]; then
         -c conda-forge python=3.11
     python -m ensurepip
 fi
+# Process pools hang on Wine's empty messages, and Dask on a clock that is finer than Windows' own.
+cat >"$home/python/Lib/site-packages/sitecustomize.py" <<END
+import time
+from multiprocessing.connection import PipeConnection
+
+send, now = PipeConnection.send_bytes, time.time
+PipeConnection.send_bytes = lambda pipe, data, *rest: send(pipe, data or b"-", *rest)
+time.time = lambda: now() * 64 // 1 / 64
+END
 python -m pip install -q --no-warn-script-location -e ".[dev]"
 python -m pytest -n 2 "$@"

@@ -20,7 +20,7 @@ from slidepuzzle import Board
 from slidepuzzle._engines.beams.stages import solve_in_stages
 from slidepuzzle._engines.beams.weights import StageWeights, Weights
 from slidepuzzle._engines.beams.width import BeamWidth
-from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._engines.construction.region import Remainder
 from slidepuzzle._engines.run import Run
 
 
@@ -28,7 +28,7 @@ def length(board: Board, weights: Weights, options: argparse.Namespace) -> int:
     """The moves that beams take with these weights in the chosen stage, and the standard ones elsewhere."""
     run, stages = Run(board._problem), StageWeights()
     geometry = run.frame.geometry
-    region, control = Region(run.labels, geometry), BeamWidth(run, options.width)
+    region, control = Remainder(run.labels, geometry), BeamWidth(run, options.width)
     stages = stages._replace(sort=weights) if options.stage == "sort" else stages._replace(line=weights)
     solve_in_stages(region, control, stages)
     return len(region.letters(run.frame))

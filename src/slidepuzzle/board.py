@@ -210,8 +210,12 @@ def goal_of(face: Face[Any]) -> Goal:
 def read_goal(goal: GoalLike, shape: Shape) -> Goal:
     """The goal with this name, arrangement or text; None is the standard one."""
     if isinstance(goal, str) and any(map(str.isdigit, goal)):
-        try:
-            goal = Board.parse(goal, shape=shape)
-        except InvalidBoardError as error:
-            raise InvalidBoardError(f"in the goal, {error}") from None
+        goal = parse_goal(goal, shape)
     return as_goal(goal, shape)
+
+
+def parse_goal(text: str, shape: Shape | None) -> Board:
+    try:
+        return Board.parse(text, shape=shape)
+    except InvalidBoardError as error:
+        raise InvalidBoardError(f"in the goal, {error}") from None

@@ -191,7 +191,6 @@ def test_the_words_beside_the_bar():
     assert summarise(progress, time_limit=60).endswith("nodes/s, 10 s left")
 
 
-@posix_only
 def test_a_closed_pipe_ends_quietly():
     command = [*PROGRAM, "scramble", "--count", "10000000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -239,7 +238,7 @@ def test_a_cache_that_cannot_be_written_is_one_plain_line(tmp_path):
         check=True,
     )
     (line,) = result.stderr.splitlines()
-    assert line.startswith("slidepuzzle: warning: cannot store tables in ")
+    assert line.startswith("slidepuzzle: warning: cannot store tables or kernels in ")
 
 
 def test_a_heuristic_that_does_not_parse_is_bad_input(tmp_path):

@@ -16,7 +16,8 @@ from click.testing import CliRunner
 
 import slidepuzzle as sp
 from slidepuzzle._runtime import bar
-from slidepuzzle.cli import main
+from slidepuzzle._text.items import Rules
+from slidepuzzle.cli import main, pipe
 
 SIX, TWO, TYPO, SNAIL = "4 1 3/7 2 6/0 5 8", "1 2 3/4 0 5/7 8 6", "1 1 3/4 5 6/7 8 0", "1 3 4/8 0 2/7 6 5"
 PROGRAM = [sys.executable, "-m", "slidepuzzle"]
@@ -150,6 +151,16 @@ def test_a_pipe_is_answered_line_by_line_and_grids_stay_whole():
             assert process.wait(120) == 2
         finally:
             process.kill()
+
+
+@pytest.mark.parametrize(
+    "head",
+    ["\ufeffGoal: snail", "## Goal: snail", '"Goal:" snail', "costs: 1=3", "tile weights: 1=3", '"2",'],
+)
+def test_a_pipe_is_not_cut_after_a_line_that_bears_on_later_ones(head, monkeypatch):
+    monkeypatch.setattr(pipe, "_arrivals", lambda _: [f"{head}\n{SIX}\n".encode(), f"{TWO}\n".encode()])
+    monkeypatch.setattr(sys, "stdin", sys.__stdin__)
+    assert len(list(pipe.parts(Rules()))) == 1
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -15,12 +16,13 @@ from click.testing import CliRunner
 from PIL import Image
 
 import slidepuzzle as sp
-from slidepuzzle.cli import main
+from slidepuzzle.cli import as_a_shell_would, main
 
 SIX = "4 1 3/7 2 6/0 5 8"
 ENDLESS = sp.Board.random(8, rng=0).format()
 PROGRAM = [sys.executable, "-m", "slidepuzzle"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, links and terminals")
+windows_only = pytest.mark.skipif(os.name != "nt", reason="other systems rename over an open file")
 
 
 @pytest.fixture(autouse=True)
@@ -46,6 +48,56 @@ def files():
 
 def rows(name):
     return list(csv.DictReader(io.StringIO(Path(name).read_text("utf-8-sig"))))
+
+
+@pytest.mark.parametrize("command", ["solve in.csv", "review in.csv --answer name", "scramble 3"])
+def test_json_is_not_written_under_the_name_of_a_table(command):
+    before, result = files(), run(f"{command} --json -o out.csv")
+    assert (result.exit_code, files()) == (2, before)
+
+
+def test_a_goals_name_is_not_taken_for_a_file():
+    Path("snail").write_text("1 2 3/4 5 6/7 8 0\n")
+    assert "snail goal" in run("solve 134802765 --goal snail").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("in.csv", "puzzle,goal,weight\nAB/_C,AB/C_,C=3\n"),
+        ("in.jsonl", '{"puzzle": "AB/_C", "goal": "AB/C_", "cost": {"C": 3}}\n'),
+    ],
+)
+def test_a_table_of_results_has_the_cost_wherever_weights_were_read(name, text):
+    Path(name).write_text(text)
+    run(f"solve {name} -o out.csv")
+    assert [(row["length"], row["cost"]) for row in rows("out.csv")] == [("1", "3")]
+
+
+def test_wildcards_are_expanded_for_windows_but_a_blanks_mark_is_not():
+    given = ["solve", "g*.txt", "--blank", "*", "1 2/3 *", "--goal", "??/?_", "$PATH", "~ 1/2 3"]
+    assert list(as_a_shell_would(given)) == ["solve", "goal.txt", *given[2:]]
+    done = subprocess.run([*PROGRAM, "solve", "1 2/* 3", "--blank", "*"], capture_output=True, text=True)
+    assert done.stdout.startswith("1 move")
+
+
+@windows_only
+def test_an_output_that_another_program_has_open_is_waited_for_a_moment():
+    with open("out.csv") as reader:
+        threading.Timer(0.2, reader.close).start()
+        sp.games.Fifteen(SIX).save("out.csv")
+    assert sp.games.Fifteen.load("out.csv").board == sp.Board(SIX)
+
+
+@windows_only
+def test_rows_are_kept_beside_an_output_that_stays_open():
+    with open("out.csv"):
+        result = run("solve in.csv -o out.csv")
+    assert "all is done, but not in place" in result.stderr
+    assert "out.csv: Access" in result.stderr
+    assert "close it in any other program" in result.stderr
+    assert (result.exit_code, len(rows("out.unfinished-1.csv"))) == (2, 2)
+    assert Path("out.csv").read_text() == "older\n"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from slidepuzzle._engines.beams.levels_kernel import RUNNING, advance_beam
 from slidepuzzle._engines.beams.pair_terms import pair_terms, view
 from slidepuzzle._engines.beams.task import make_task, whole_task
 from slidepuzzle._engines.beams.width import BeamWidth
-from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._engines.construction.region import Remainder
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._tables.patterns.database import load_database
@@ -103,7 +103,7 @@ def nodes_of(task):
 @pytest.mark.parametrize("stage", ["whole", "line", "sort"])
 def test_incremental_scores_equal_scores_from_scratch(stage, goal):
     run = fakes.run_of(sp.Board.random(9 if stage == "sort" else (7, 6), goal=goal, rng=1))
-    region = Region(run.labels, run.frame.geometry)
+    region = Remainder(run.labels, run.frame.geometry)
     grid, weights = region.whole, getattr(STAGES, stage)
     if stage == "line":
         region.face_next_line()
@@ -197,7 +197,7 @@ def test_incremental_fitted_scores_equal_scores_from_scratch(plan, with_tables):
 def test_the_fitted_score_finds_shorter_solutions_than_the_one_for_any_size():
     def length(seed, fitted):
         run = fakes.run_of(sp.Board.random(5, rng=seed))
-        region = Region(run.labels, run.frame.geometry)
+        region = Remainder(run.labels, run.frame.geometry)
         task = (
             whole_task(Floor.of(region.geometry), run.labels)
             if fitted

@@ -81,8 +81,9 @@ def test_the_worker_compiles_the_byte_code_that_its_caller_has(tmp_path, flag):
 
 def test_a_frozen_application_starts_no_process(tmp_path):
     code = """
-    import subprocess, sys
-    sys.frozen, subprocess.Popen.__init__ = True, lambda *_, **__: print("started")
+    import sys
+    sys.frozen = True
+    sys.addaudithook(lambda event, what: "Popen" in event and "worker" in str(what[1]) and print(what))
     from slidepuzzle._runtime import worker
     from slidepuzzle._engines.proof.tree import OPENING, ROOTS
     for need in (OPENING, ROOTS):

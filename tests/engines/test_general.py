@@ -66,7 +66,7 @@ def backtrack(puzzle, metric, limit, *, chunk, size=2, threads=1, memory=MEMORY,
     run = fakes.run_of(puzzle, metric, tuning=Tuning(widest_chunk=chunk), is_checked=True)
     end, control = End(run, False), BeamWidth(run, 1, memory)
     end.grow_tables(size, control, threads)
-    task = search.Task(end.graph, end.tables.guide(), end.values, lambda: min(limit, end.limit), end.offer)
+    task = search.Query(end.graph, end.tables.guide(), end.values, lambda: min(limit, end.limit), end.offer)
     bound = search.backtrack(task, control, work, threads)
     assert run.best is None or run.problem.after(run.best).is_solved()
     return run.cost if run.proven else bound, run.best and run.cost

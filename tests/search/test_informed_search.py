@@ -11,6 +11,7 @@ from strategies import solvable_boards
 
 import slidepuzzle as sp
 from slidepuzzle import lab
+from slidepuzzle._engines.best_first import frontier
 from slidepuzzle._engines.estimates.start import Start
 from slidepuzzle._engines.ida.depth_first import DepthFirstSearch
 from slidepuzzle._engines.ida.engine import Deepening
@@ -142,6 +143,17 @@ def test_a_star_raises_at_its_memory_limit(limit):
     with pytest.raises(sp.SearchLimitError, match="memory limit") as caught:
         sp.a_star(KORF[0], heuristic=manhattan, memory_limit=limit)
     assert limit // 100 <= caught.value.stats.expanded <= limit // 16
+
+
+@pytest.mark.parametrize("search", [sp.a_star, sp.bidirectional])
+def test_only_a_search_that_outgrows_its_first_memory_reserves_the_rest(search, monkeypatch):
+    sizes, reserve = [], frontier.reserve
+    monkeypatch.setattr(frontier, "reserve", lambda size, words: sizes.append(size) or reserve(size, words))
+    monkeypatch.setattr(frontier, "_FIRST_BYTES", 1 << 20)
+    assert search("4 1 3/7 2 6/0 5 8", heuristic=manhattan, memory_limit=1 << 30).length == 6
+    assert max(sizes) == 1 << 20
+    assert search(KORF[11], heuristic=manhattan, memory_limit=1 << 30).length == 45
+    assert max(sizes) >= 1 << 29
 
 
 @pytest.mark.parametrize(

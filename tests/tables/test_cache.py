@@ -203,6 +203,8 @@ def test_storing_drops_what_no_install_has_used_for_long_and_keeps_to_a_size(tmp
         storage.write_container(tmp_path / name, "key", np.zeros(1000, np.uint8))
     for name, days in (days_idle | dropped).items():
         os.utime(tmp_path / name, (time.time() - days * 86400,) * 2)
+    if (tmp_path / "tables/old.table").stat().st_atime > time.time() - 86400:
+        pytest.skip("this system does not let times of access be set")
     storage.read_container(tmp_path / "tables/read-today.table", "key")
     storage.write_container(tmp_path / "tables/new.table", "key", np.zeros(1, np.uint8))
     left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*")}

@@ -88,10 +88,10 @@ class Run:
         self._table_seconds = 0.0
         self._lock = threading.Lock()
 
-    def sub_run(self, problem: Problem, share: float = 1.0) -> Run:
-        """A run on another problem, with a share of what is left of the limits."""
+    def sub_run(self, problem: Problem) -> Run:
+        """A run on another problem, with what is left of the limits."""
         other = Run(problem, threads=self._threads, tables=self.tables, tuning=self.tuning)
-        other.time_limit, other.node_limit = share * self.time_left, self._share_of_nodes(share)
+        other.time_limit, other.node_limit = self.time_left, self._share_of_nodes(1.0)
         other.clock, other._started = self.clock, self.clock.now()
         other.cancelled, other.waits = self.cancelled, self.waits
         return other
@@ -114,8 +114,17 @@ class Run:
         return self.time_limit - self.elapsed
 
     @property
+    def is_timed(self) -> bool:
+        return self.time_limit < math.inf
+
+    @property
+    def timed_threads(self) -> int:
+        """For a search whose result depends on its threads: without a time limit, that must repeat."""
+        return self.threads if self.is_timed else 1
+
+    @property
     def is_limited(self) -> bool:
-        return self.time_limit < math.inf or self.node_limit < math.inf
+        return self.is_timed or self.node_limit < math.inf
 
     @property
     def proven(self) -> bool:
@@ -226,6 +235,14 @@ class Run:
     def _share_of_nodes(self, share: float) -> float:
         return math.inf if self.node_limit == math.inf else int(share * self.allowance(sys.maxsize))
 
+    def default_work(self, in_haste: float, to_improve: float) -> float:
+        """The nodes that a search without limits may take, by what it has found so far."""
+        if self.is_limited or self.optimal:
+            return math.inf
+        if self.best is None:
+            return self.tuning.work_to_give_up
+        return in_haste if self.optimal is False else to_improve
+
     def stats(self) -> Stats:
         return Stats(self.expanded, self.generated, max(0.0, self.elapsed - self._table_seconds))
 
@@ -235,10 +252,9 @@ class Run:
             cause = f"the time limit of {self.time_limit:g} s was reached"
         elif reason == "node limit":
             cause = f"the limit of {self.node_limit:,} nodes was reached"
-        unit = f"{self.problem.metric.unit}s" + " by weight" * bool(self.problem.pieces.weights)
-        known = f"a solution needs at least {self.lower_bound} {unit}"
+        known = f"a solution needs at least {self.problem.amount(self.lower_bound)}"
         if self.best is not None:
-            known += f", and the best found has {self.cost}"
+            known += f", and the best found has {self.cost:,}"
         return SearchLimitError(
             f"{cause or _CAUSES[reason]}; {known}", None, self.lower_bound, self.stats(), reason
         )

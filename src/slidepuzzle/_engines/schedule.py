@@ -7,7 +7,6 @@ A run that takes the best answer so far never compiles or builds. That is one wi
 from __future__ import annotations
 
 import contextlib
-import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -92,9 +91,10 @@ def solve(run: Run, background: Background | None = None, engines: Sequence[Engi
     """Leave a solution in ``run``. A limit raises if there is none, or with ``optimal=True`` no proof."""
     if run.problem.is_solved():
         return run.offer(Path())
-    run.waits = bool(run.optimal) or (background is None and run.time_limit == math.inf)
-    is_timed = run.time_limit < math.inf
-    plan = turns(run.problem, run.optimal, run.is_limited and run.best is None, engines, is_timed=is_timed)
+    run.waits = bool(run.optimal) or (background is None and not run.is_timed)
+    plan = turns(
+        run.problem, run.optimal, run.is_limited and run.best is None, engines, is_timed=run.is_timed
+    )
     if not plan:
         return _solve_in_moves(run, engines)
     if run.checkpoint or run.executor:
@@ -174,7 +174,7 @@ def _run_lesser_engines(
     if background:
         background.on_waiting()
     is_short = run.time_left < _TOO_SHORT_TO_COMPILE
-    if run.time_limit < math.inf:
+    if run.is_timed:
         share = _SHARE_WHILE_WORKERS_START if is_short else 1
         with run.within(share, until=lambda: all(request.is_set() for request in requests)):
             _run_best_ready(run, Offer.ANYTIME, engines)

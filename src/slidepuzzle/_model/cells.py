@@ -78,6 +78,18 @@ def distances(rows: int, columns: int) -> Array:
     return steps
 
 
+def tile_distances(labels: Array, geometry: Geometry) -> Array:
+    """For labels, or rows of them: the steps from each cell to its label's cell, and 0 for the blank."""
+    row, column = np.divmod(np.arange(geometry.cells, dtype=np.int32), geometry.columns)
+    steps: Array = (abs(row[labels] - row) + abs(column[labels] - column)) * (labels != geometry.home)
+    return steps
+
+
+def is_shape(value: object) -> bool:
+    """Whether a value that may also be a board is meant as a side, or as rows and columns."""
+    return is_integer(value) or (isinstance(value, tuple | list) and len(value) == 2 and is_integer(value[0]))
+
+
 def orientations(rows: int, columns: int) -> list[Array]:
     """The grid of cell numbers, turned and flipped in all 8 ways; the first is unchanged."""
     cells = np.arange(rows * columns, dtype=np.int64).reshape(rows, columns)

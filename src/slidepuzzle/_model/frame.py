@@ -24,6 +24,8 @@ class Frame:
         grid = min(upright, key=lambda grid: int(flat[grid].argmin()))
         self.source: Array = grid.ravel()
         """The board's flat cell behind each cell of the frame."""
+        self.cell_of: Array = np.argsort(self.source)
+        """The frame's cell behind each flat cell of the board."""
         self.tile_of: Array = flat[self.source]
         """The tile behind each label."""
         self.label_of: Array = np.argsort(self.tile_of).astype(np.int32)
@@ -42,6 +44,10 @@ class Frame:
         if tiles.ndim == 2:
             return self.label_of.take(tiles.take(self.source))
         return self.label_of.take(tiles.reshape(len(tiles), self.source.size).take(self.source, axis=1))
+
+    def tiles(self, labels: Array) -> Array:
+        """The flat tiles behind labels, or behind each row of them."""
+        return self.tile_of.take(labels.take(self.cell_of, axis=-1))
 
     def letters(self, directions: Array) -> str:
         """The letters of the user's moves for an array of directions."""

@@ -14,11 +14,12 @@ from slidepuzzle._model.cells import MAX_SIDE
 from slidepuzzle._model.paths import Path
 from slidepuzzle._runtime.options import Array, as_choice
 
+MetricName: TypeAlias = Literal["moves", "slides", "pieces"]
 _ANY_WIDTH = 2 * MAX_SIDE  # that the rows fit in
 
 
 class Metric(NamedTuple):
-    name: str
+    name: MetricName
     unit: str
     """What one action is called."""
     joins: Callable[[Path], Array] | None
@@ -74,8 +75,7 @@ SLIDES = Metric("slides", "slide", _same_push, pushes_lines=True)
 PIECES = Metric("pieces", "piece move", _same_piece)
 BLOCK_SLIDES = Metric("slides", "slide", _same_run)
 """What slides are among blocks, which push nothing."""
-METRICS = {metric.name: metric for metric in (MOVES, SLIDES, PIECES)}
-MetricName: TypeAlias = Literal["moves", "slides", "pieces"]
+METRICS: dict[str, Metric] = {metric.name: metric for metric in (MOVES, SLIDES, PIECES)}
 
 
 def as_metric(name: object) -> Metric | None:

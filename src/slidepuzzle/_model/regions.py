@@ -10,6 +10,7 @@ import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from slidepuzzle._model.cells import neighbours_among
 from slidepuzzle._model.labels import BLANK, WALL, Rows
 
 
@@ -93,12 +94,10 @@ def regions_of(rows: Rows) -> tuple[Region, ...]:
 
 @functools.lru_cache(maxsize=64)
 def _regions(is_open: tuple[bool, ...], columns: int) -> tuple[Region, ...]:
-    neighbours: dict[int, list[int]] = {cell: [] for cell, free in enumerate(is_open) if free}
-    for cell in neighbours:
-        for other in (cell - columns, cell - 1 if cell % columns else -1):
-            if other in neighbours:
-                neighbours[cell].append(other)
-                neighbours[other].append(cell)
+    beside = neighbours_among((len(is_open) // columns, columns), is_open).tolist()
+    neighbours = {
+        cell: [each for each in row if each >= 0] for cell, row in enumerate(beside) if is_open[cell]
+    }
     regions: list[Region] = []
     for cell in neighbours:
         if all(cell not in region.sides for region in regions):

@@ -11,6 +11,7 @@ import os
 import re
 import stat
 import sys
+import time
 import uuid
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
@@ -23,6 +24,7 @@ PARTIAL_SUFFIX = ".partial"
 LOCK_SUFFIX = ".lock"
 _TAG_DIGITS = 12
 _CHUNK = 4 << 20
+_RENAME_PAUSES = (0.01, 0.04, 0.15, 0.3, 0.5)
 _FORMAT_ENDINGS = (
     "7z arrow bz2 csv db doc docx eps feather gif gz h5 hdf5 htm html ini ipynb jpeg jpg json jsonl latex "
     "markdown mat md ndjson npy npz ods odt parquet pdf pickle pkl png ppt pptx ps py rst rtf sql sqlite svg "
@@ -30,9 +32,13 @@ _FORMAT_ENDINGS = (
 )
 
 
+def ending_of(path: PathLike) -> str:
+    return Path(path).suffix[1:].lower()
+
+
 def format_named(path: PathLike, written: Collection[str], noun: str) -> str:
     """The format that a name's ending asks for, which must be one of ``written``; "" if it names none."""
-    ending = Path(path).suffix[1:].lower()
+    ending = ending_of(path)
     if ending not in written and ending in _FORMAT_ENDINGS.split():
         raise InvalidOptionError(
             f"{os.fspath(path)}: {noun} is not written as .{ending}; end the name in .{' or .'.join(written)}"
@@ -122,11 +128,24 @@ def replacing(path: PathLike, *, is_cache: bool = False) -> Iterator[BinaryIO]:
                 if not is_cache:
                     file.flush()
                     os.fsync(file.fileno())
-            os.replace(partial, target)
+            _rename(partial, target)
         except BaseException:
             with contextlib.suppress(OSError):
                 partial.unlink()
             raise
+
+
+def _rename(source: Path, target: Path) -> None:
+    """Windows refuses while another program has either file open, as a virus scanner may for a moment."""
+    for pause in _RENAME_PAUSES if sys.platform == "win32" else ():
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    try:
+        os.replace(source, target)
+    except PermissionError as error:
+        advice = "; close it in any other program" * (sys.platform == "win32")
+        raise PermissionError(error.errno, f"{error.strerror}{advice}") from None
 
 
 class Growing:
@@ -173,7 +192,8 @@ class Growing:
             if not self._is_stream:
                 os.fsync(self._file.fileno())
         if self.is_beside:
-            os.replace(self.place, self._target)
+            with _naming(self._path):
+                _rename(self.place, self._target)
             self.place, self.is_beside = Path(self._path), False
 
     def abandon(self) -> None:

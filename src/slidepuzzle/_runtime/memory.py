@@ -72,6 +72,12 @@ class Spares(Generic[T]):
                 self._idle.append(lent)
 
 
+def aligned(size: int) -> Array:
+    """Bytes that begin with a cache line."""
+    room = np.empty(size + 64, np.uint8)
+    return room[-room.ctypes.data % 64 :][:size]
+
+
 def reserve(size: int, words: int) -> Array:
     """As many rows of words as fit in ``size`` bytes, or as the system promises. Only use takes memory."""
     count = min(size // (8 * words), _MOST_ROWS)

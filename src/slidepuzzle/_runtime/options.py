@@ -92,6 +92,12 @@ def as_number(name: str, value: object, *, least: float = 0) -> float:
     return float(value) if value < _HUGE else math.inf
 
 
+def as_flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InvalidOptionError(f"{name} must be True or False, not {brief(value)}")
+    return bool(value)
+
+
 def as_choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InvalidOptionError(f"{name} must be one of {', '.join(map(repr, choices))}, not {brief(value)}")

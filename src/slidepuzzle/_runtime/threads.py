@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import queue
 import threading
 import time
@@ -31,6 +32,15 @@ def check_abandoned() -> None:
     """Part of every search's check: stop if another thread has failed, or has found what all look for."""
     if any(_stops.get()):
         raise _Abandoned
+
+
+def wait_for(event: threading.Event, seconds: float = math.inf) -> bool:
+    """Whether it is set in time. On Windows, Ctrl-C does not end one long wait."""
+    deadline = time.monotonic() + seconds
+    while not event.wait(max(0.0, min(POLL_SECONDS, deadline - time.monotonic()))):
+        if time.monotonic() >= deadline:
+            return False
+    return True
 
 
 def map_on_threads(

@@ -16,6 +16,7 @@ import numpy as np
 
 from slidepuzzle._model.cells import Geometry, neighbours
 from slidepuzzle._runtime.checks import Check, no_check
+from slidepuzzle._runtime.jit.intrinsics import MIXER
 from slidepuzzle._runtime.memory import remember
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.store import fetch
@@ -113,7 +114,7 @@ class _Trie:
 def _is_first(boards: Array) -> Array:
     """False for a repeat of an earlier board. A clash of hashes can only hide a repeat, which is safe."""
     index_bits = boards.shape[1].bit_length()
-    mixed = (boards[0] * 0x2545F4914F6CDD1D ^ boards[1]) * 0x5851F42D4C957F2D
+    mixed = (boards[0] * MIXER ^ boards[1]) * 0x5851F42D4C957F2D
     order = (
         np.sort(mixed >> index_bits << index_bits | np.arange(boards.shape[1], dtype=np.int64))
         & (1 << index_bits) - 1

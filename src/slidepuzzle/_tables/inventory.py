@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slidepuzzle._runtime.files import LOCK_SUFFIX, PARTIAL_SUFFIX
 from slidepuzzle._runtime.storage import MOST_BYTES, cached_files, read_container
 from slidepuzzle._tables import store
 
@@ -28,6 +29,11 @@ def clear() -> int:
     freed = 0
     for folder in MOST_BYTES:
         for path, status in cached_files(folder):
-            path.unlink(missing_ok=True)
-            freed += status.st_size
+            is_litter = path.suffix in (
+                LOCK_SUFFIX,
+                PARTIAL_SUFFIX,
+            )  # Windows keeps those that a worker has open
+            with contextlib.suppress(PermissionError if is_litter else FileNotFoundError, FileNotFoundError):
+                path.unlink()
+                freed += status.st_size
     return freed

@@ -46,7 +46,7 @@ def read_block_moves(text: str, lanes: Mapping[str, str]) -> Iterator[Said]:
     text = _SIGNED.sub(unsigned, text)
 
     def read(text: str) -> Iterator[Said]:
-        return _checked(_clauses(text, labels, is_lined))
+        return _checked(_block_clauses(text, labels, is_lined))
 
     may_join = "→" in text and not re.search(r"→[ \t]*+(?:[,;.\r\n]|\Z)", text)
     if may_join and _is_readable(read(joined := text.replace("→", " "))):
@@ -79,7 +79,7 @@ def _label(word: str, labels: Mapping[str, str]) -> str | None:
     return labels.get(word) or labels.get(word.casefold())
 
 
-def _clauses(text: str, labels: Mapping[str, str], is_lined: bool) -> Iterator[Said]:
+def _block_clauses(text: str, labels: Mapping[str, str], is_lined: bool) -> Iterator[Said]:
     """Unless the text ``is_lined``, a number such as ``2.`` may be that of a step anywhere."""
     held: Said | None = None
     steps, style = 0, ""  # the steps numbered so far; how the held block's directions are written

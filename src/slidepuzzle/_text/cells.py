@@ -15,7 +15,7 @@ EMPTY = -1
 UNREADABLE, MARKED = -2, -3
 MARK = "\0"
 """What the scanner writes for the user's own mark for the blank. No text holds this."""
-MAX_CELLS = MAX_SIDE**2
+MAX_BOARD_CELLS = MAX_SIDE**2
 
 MARKS = dict.fromkeys(("_", "__", "___", ".", "-", "*", "x", "X", "-1", "-1.0"), 0) | {
     "": EMPTY,
@@ -93,8 +93,8 @@ def unframed(text: str) -> str:
 
 def read_row(line: int, text: str, blank: int | None = None) -> Row:
     tokens = _tokens(unframed(text))
-    if len(tokens) > MAX_CELLS + MAX_SIDE:
-        return Row(line, "", [UNREADABLE], f"more than {MAX_CELLS:,} tiles; sides run up to {MAX_SIDE}")
+    if len(tokens) > MAX_BOARD_CELLS + MAX_SIDE:
+        return Row(line, "", [UNREADABLE], f"more than {MAX_BOARD_CELLS:,} tiles; sides run up to {MAX_SIDE}")
     is_padded = "  " in text and "|" in text  # spaces in a frame stand for a cell
     if len(tokens) - tokens.count("") <= MOST_LABELS + 1 and not is_padded and (packed := _unpack(tokens)):
         return Row(line, text, packed, None, True, blank)
@@ -149,7 +149,7 @@ def _is_joined_rows(text: str) -> bool:
 
 def _tokens(text: str) -> list[str]:
     """Each cell's text. Beside punctuation, tabs are only space. Where spaces part cells, none is empty."""
-    most = MAX_CELLS + MAX_SIDE
+    most = MAX_BOARD_CELLS + MAX_SIDE
     if not _SEPARATOR.search(text):
         return text.split(None, most) or [""]
     separator = _PUNCTUATION if _PUNCTUATION.search(text) else _SEPARATOR

@@ -25,7 +25,7 @@ Place: TypeAlias = tuple[int, ...]
 
 FEWEST_TILES = 4
 _MOST_EXTRA_COLUMNS, _MOST_LISTED = 8, 12
-_DIGITS = re.compile(r"[0-9]{1,9}")
+DIGITS = re.compile(r"[0-9]{1,9}")
 _NUMBER = re.compile(r"\s*-?[0-9]{1,9}(?:[.,]0+)?\s*")
 _FAILED_FORMULA = re.compile(f"#(?:{names.SPREADSHEET_ERROR})")
 NO_TILE = re.compile(
@@ -210,8 +210,8 @@ def _numbered(folded: list[str]) -> dict[str, Place]:
     """Fields whose names differ only in a number, in the order of those numbers, by what they share."""
     groups: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     for index, name in enumerate(folded):
-        if len(numbers := _DIGITS.findall(name)) == 1:
-            groups[_DIGITS.sub("", name)].append((int(numbers[0]), index))
+        if len(numbers := DIGITS.findall(name)) == 1:
+            groups[DIGITS.sub("", name)].append((int(numbers[0]), index))
     return {
         stem: tuple(index for _, index in sorted(group))
         for stem, group in groups.items()

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from slidepuzzle._model.cells import MAX_SIDE, Shape
-from slidepuzzle._text.cells import MAX_CELLS, Row
+from slidepuzzle._text.cells import MAX_BOARD_CELLS, Row
 from slidepuzzle._text.items import Fault, Gap, Grid, Label, Record, Size, Title
 from slidepuzzle._text.layouts import read_flat, read_grid
 from slidepuzzle.errors import InvalidBoardError
@@ -79,7 +79,7 @@ def _paragraphs(items: Iterable[Item], shape: Shape | None) -> Iterator[Item | l
             continue
         block.append(item)
         cells += len(item.cells)
-        if cells > 4 * MAX_CELLS or (len(block) > _TALLEST and len(block) % _height(block, shape) == 0):
+        if cells > 4 * MAX_BOARD_CELLS or (len(block) > _TALLEST and len(block) % _height(block, shape) == 0):
             yield block
             block, cells = [], 0
     if block:
@@ -140,7 +140,7 @@ def _height(block: list[Row], shape: Shape | None) -> int:
 
 
 def _continues(held: list[Row], seen: set[int], block: list[Row]) -> bool:
-    if len(held) + len(block) > _TALLEST or len(seen) > MAX_CELLS:
+    if len(held) + len(block) > _TALLEST or len(seen) > MAX_BOARD_CELLS:
         return False
     if seen and (values := _values(block)) and seen.isdisjoint(values):
         return True

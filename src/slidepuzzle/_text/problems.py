@@ -40,7 +40,7 @@ class Maker:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.goal = None if goal_follows(rules.goal) else goal_of(rules.goal, rules)
+        self.goal = None if goal_follows(rules.goal) else written_goal(rules.goal, rules)
         if isinstance(self.goal, Fault):
             raise InvalidBoardError(f"in the goal, {self.goal.message}")
         self._goals: dict[Shape, Goal] = {}
@@ -235,7 +235,7 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def goal_of(value: Any, rules: Rules, line: int = 1) -> Any:
+def written_goal(value: Any, rules: Rules, line: int = 1) -> Any:
     """A goal's name, its grid, or what is wrong with it. An array stays as it is."""
     if isinstance(value, str) and (goal_name(value) or re.fullmatch(r" *+[A-Za-z][A-Za-z -]*", value)):
         return goal_name(value) or value

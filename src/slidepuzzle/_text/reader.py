@@ -22,7 +22,7 @@ from slidepuzzle._text.outlines import Outlines
 from slidepuzzle._text.plain import read_plain
 from slidepuzzle._text.problems import Maker
 from slidepuzzle._text.records import records_of
-from slidepuzzle._text.scanner import scan
+from slidepuzzle._text.scanner import has_label, scan
 from slidepuzzle._text.source import Text, as_encoding, checked, read_text
 from slidepuzzle._text.table import Table, find_table
 from slidepuzzle.errors import InvalidBoardError, InvalidOptionError
@@ -100,6 +100,12 @@ def read(source: Text, rules: Rules, *, first_line: int = 1) -> tuple[Table | No
         raise InvalidBoardError(f"no column is named {brief(rules.goal_column)}, as this is no table")
     entries = _mixed(text, maker, first_line) if has_objects else _lines(text, maker, first_line)
     return None, entries if first_line > 1 or isinstance(entries, _Faultless) else _some(entries)
+
+
+def bears_on_later(text: str, rules: Rules, *, is_first: bool) -> bool:
+    """Whether lines after this text could not be read without it: it has a label, a count or a header."""
+    lines = checked(text)
+    return has_label(lines) or (is_first and bool(_COUNT.match(lines) or find_table(text, rules)))
 
 
 def _some(entries: Iterator[Entry]) -> Iterator[Entry]:

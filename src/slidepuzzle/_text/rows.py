@@ -13,13 +13,12 @@ from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import brief
 from slidepuzzle._text import names
 from slidepuzzle._text.cells import MARKS
-from slidepuzzle._text.fields import FEWEST_TILES, Fields, Place, joined, tiles_at
+from slidepuzzle._text.fields import DIGITS, FEWEST_TILES, Fields, Place, joined, tiles_at
 from slidepuzzle._text.items import Rules
 from slidepuzzle._text.outlines import Outlines
-from slidepuzzle._text.problems import Maker, goal_of
+from slidepuzzle._text.problems import Maker, written_goal
 from slidepuzzle.errors import InvalidBoardError
 
-_DIGITS = re.compile(r"[0-9]{1,9}")
 _NO_CELL = str.maketrans("", "", " \t\r\n,;|/[]()'\"")
 _SCALAR = re.compile(r"-?[0-9]{0,3}(?:[.,][0-9]*)?|true|false|yes|no|none|nan|n/a", re.IGNORECASE)
 _UNREAD = dict.fromkeys(("walls", "obstacles"), 'write them as "#" among the tiles') | {
@@ -100,7 +99,9 @@ class RowReader:
         if len(weights) > 1:
             raise InvalidBoardError("several columns are named like weights; rename all but one")
         for goal in goals.values():
-            record = record._replace(goal=goal_of(goal if isinstance(goal, list) else str(goal), rules, line))
+            record = record._replace(
+                goal=written_goal(goal if isinstance(goal, list) else str(goal), rules, line)
+            )
         record = record._replace(
             weights=next(iter(weights.values()), record.weights), is_puzzle=self._declares
         )
@@ -124,12 +125,12 @@ class RowReader:
         """What the other fields say that a flat list's shape is."""
         rows = columns = 0
         for at in self._sides:
-            name, numbers = self._fields.names[at], list(map(int, _DIGITS.findall(str(row[at]))))
+            name, numbers = self._fields.names[at], list(map(int, DIGITS.findall(str(row[at]))))
             if len(numbers) == 1 and name in (*_ROWS, *_COLUMNS):
                 rows, columns = (numbers[0], columns) if name in _ROWS else (rows, numbers[0])
             elif len(numbers) == 2 and "." not in str(row[at]):
                 rows, columns = numbers
-        cells = len(_DIGITS.findall(str(joined(row, self.place)))) if rows or columns else 0
+        cells = len(DIGITS.findall(str(joined(row, self.place)))) if rows or columns else 0
         rows, columns = rows or cells // max(columns, 1), columns or cells // max(rows, 1)
         return (rows, columns) if MIN_SIDE <= min(rows, columns) <= max(rows, columns) <= MAX_SIDE else None
 
@@ -165,7 +166,7 @@ def _agrees(value: Any, name: str, problem: Problem, rules: Rules) -> bool:
     """Whether a field about walls or the blank says nothing new. It may give the blank's mark or place."""
     if name != "blank":
         return value in (None, "", [], "[]", 0, "0") or bool((problem.tiles < 0).any())
-    (row, column), numbers = problem.blanks[0], list(map(int, _DIGITS.findall(str(value))))
+    (row, column), numbers = problem.blanks[0], list(map(int, DIGITS.findall(str(value))))
     index = row * problem.shape[1] + column
     return (
         rules.blank is not None

@@ -67,7 +67,7 @@ class Comment(Title):
 
 def scan(text: str, rules: Rules, first_line: int = 1) -> Iterator[Item]:
     """The items of a text that ``source.checked`` has passed."""
-    lines = (each if each.isascii() else each.translate(_TYPOGRAPHY) for each in iter_lines(text))
+    lines = _plain_lines(text)
     if isinstance(mark := rules.blank, str):
         lines = (with_mark(line, mark) for line in lines)
     if rules.pieces != "tiles":
@@ -116,6 +116,14 @@ def scan(text: str, rules: Rules, first_line: int = 1) -> Iterator[Item]:
             nest = None
     if nest is not None:
         yield Fault(nest.line, "a bracket is never closed")
+
+
+def has_label(text: str) -> bool:
+    return any(_WEIGHTS.match(line) or _ROLE.match(line) for line in _plain_lines(text))
+
+
+def _plain_lines(text: str) -> Iterator[str]:
+    return (each if each.isascii() else each.translate(_TYPOGRAPHY) for each in iter_lines(text))
 
 
 def _without_comment(text: str) -> str:

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from slidepuzzle._model.cells import MIN_SIDE
-from slidepuzzle._text.cells import MAX_CELLS, MOST_LABELS, UNREADABLE, read_cell
+from slidepuzzle._text.cells import MAX_BOARD_CELLS, MOST_LABELS, UNREADABLE, read_cell
 
 _LONE = re.compile(
     r"""[ \t"]{0,9}+([0-9]{1,5}+|-1|[_.*?a-zA-Z\0-])((?:\.[0-9]{1,30}+)?(?:[eE]\+[0-9]{1,2})?)[ \t",;]*+"""
 )
 _EMPTY = re.compile(r"""[\s,;"]*+""")
-_MOST_LINES = 2 * (MAX_CELLS + MOST_LABELS)
+_MOST_LINES = 2 * (MAX_BOARD_CELLS + MOST_LABELS)
 
 
 def join_vertical(lines: Iterable[str]) -> Iterator[str]:

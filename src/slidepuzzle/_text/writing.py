@@ -38,7 +38,7 @@ def stored_goal(problem: Problem) -> str | list[list[Any]]:
 def fields_of(problem: Problem, key: str | None = None) -> dict[str, Any]:
     """A problem in the form of JSON that is read back. ``key`` replaces the usual one for its tiles."""
     if problem.is_numbered:
-        return {key or "board": problem.tiles.tolist(), "goal": problem.goal.name or stored_goal(problem)}
+        return {key or "board": problem.tiles.tolist(), "goal": stored_goal(problem)}
     tiles, weights = list(map(list, problem.rows)), dict(problem.pieces.weights)
     if problem.has_blocks:
         return {key or "blocks": tiles, "goal": stored_goal(problem), "cars": problem.pieces.are_cars}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import sys
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
@@ -17,6 +18,7 @@ from slidepuzzle.cli.status import (
     complain,
     describe,
     ending_in_order,
+    is_closed_pipe,
     plain_warnings,
     report_crash,
     status_of,
@@ -41,7 +43,21 @@ COMMANDS = {
 }
 
 
+def as_a_shell_would(arguments: list[str]) -> Iterator[str]:
+    """Windows leaves wildcards to the program. Click's own way would make file names of ``--blank "*"``."""
+    import glob
+
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        name = os.path.expanduser(argument) if argument.startswith(("~/", "~\\")) else argument
+        yield from (before != "--blank" and sorted(glob.glob(name, recursive=True))) or [name]
+
+
 class _LazyGroup(click.Group):
+    def main(self, args: Sequence[str] | None = None, *others: Any, **options: Any) -> Any:
+        if args is None and sys.platform == "win32":
+            args = list(as_a_shell_would(sys.argv[1:]))
+        return super().main(args, *others, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -67,10 +83,10 @@ class _LazyGroup(click.Group):
         except KeyboardInterrupt:
             complain("interrupted")
             ctx.exit(Status.INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails too
-            ctx.exit(Status.CLOSED_PIPE)
         except (PuzzleError, OSError, MemoryError) as error:
+            if is_closed_pipe(error):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush fails too
+                ctx.exit(Status.CLOSED_PIPE)
             complain(describe(error))
             ctx.exit(status_of(error))
         except click.exceptions.Exit:

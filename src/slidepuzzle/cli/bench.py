@@ -15,7 +15,7 @@ import click
 
 from slidepuzzle import heuristics, lab
 from slidepuzzle._model.cells import Shape
-from slidepuzzle._runtime.files import replacing
+from slidepuzzle._runtime.files import ending_of, replacing
 from slidepuzzle._runtime.options import as_choice, brief, require_extra
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
 from slidepuzzle.cli.blame import blaming_user_code
@@ -104,7 +104,7 @@ def command(
     if output is not None:
         report_format(output)
     if plot is not None:
-        as_choice("the suffix of --plot", _suffix(plot), _PLOT_FORMATS)
+        as_choice("the suffix of --plot", ending_of(plot), _PLOT_FORMATS)
         require_extra("matplotlib", "plot").use("agg")
     guard(
         [output, plot, checkpoint], [None if source in SUITE_NAMES else source, goal, *map(_file_of, names)]
@@ -135,7 +135,7 @@ def command(
             report.save(output)
         if plot:
             with replacing(plot) as file:
-                report.plot().savefig(file, format=_suffix(plot))
+                report.plot().savefig(file, format=ending_of(plot))
     finally:  # neither a full disk nor a closed pipe may lose the results
         click.echo("\n".join(map(json.dumps, shown.records())) if as_json else str(shown))
 
@@ -186,7 +186,3 @@ def _file_of(name: str) -> str | None:
     with blaming_user_code(), contextlib.suppress(ImportError, SyntaxError, ValueError):
         return getattr(importlib.util.find_spec(place), "origin", None)
     return None
-
-
-def _suffix(path: str) -> str:
-    return os.path.splitext(path)[1][1:].lower()

@@ -7,16 +7,23 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import IO
 
 import click
 
-from slidepuzzle._runtime.files import check_not_an_input, check_not_piped_in, check_outputs, read_limited
+from slidepuzzle._runtime.files import (
+    check_not_an_input,
+    check_not_piped_in,
+    check_outputs,
+    format_named,
+    read_limited,
+)
 from slidepuzzle._text import rush_hour
 from slidepuzzle._text.source import MAX_BYTES, Text, read_text
 from slidepuzzle.errors import InvalidBoardError
 
+_TABLES = ("csv", "tsv", "tab")
 _OUTPUTS = "slidepuzzle.outputs"
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,4}$")
 _FILE_NAME = re.compile(r"[^\n]*\.[A-Za-z][A-Za-z0-9]{1,4}|(?![0-9]{3})(?=.*[g-wyzG-WYZ])[^\s,;]+")
@@ -54,6 +61,16 @@ def _opened(argument: str) -> IO[bytes]:
         for output in context.meta.get(_OUTPUTS, ()):
             check_not_piped_in(output, data)
     return io.BytesIO(data)
+
+
+def output_format(output: str, noun: str, as_json: bool, others: Sequence[str] = ()) -> str:
+    """The format of ``-o``: a table's, one of the ``others``, or "" if its name does not say."""
+    ending = format_named(output, (*_TABLES, "txt", *others), noun)
+    if as_json and ending in _TABLES:
+        raise click.UsageError(
+            f"--json does not write a .{ending}; end the name in .jsonl, or leave out --json"
+        )
+    return ending
 
 
 def guard(outputs: Iterable[str | None], inputs: Iterable[str | None]) -> None:

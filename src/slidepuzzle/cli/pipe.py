@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import io
 import os
 import queue
@@ -15,23 +16,16 @@ from collections.abc import Iterator
 from slidepuzzle._model.goals import goal_follows
 from slidepuzzle._text import rush_hour
 from slidepuzzle._text.items import Rules
-from slidepuzzle._text.names import GOAL, START
-from slidepuzzle._text.reader import read_one
+from slidepuzzle._text.reader import bears_on_later, read_one
 from slidepuzzle._text.source import MAX_BYTES, MAX_LINE_LENGTH, Text, checked, read_text
-from slidepuzzle._text.table import find_table
 from slidepuzzle.errors import InvalidBoardError
 
 _PAUSE_SECONDS = 0.005  # what arrives with no longer pause than this is read as one text
 _GATHER_SECONDS = 0.25
 _CHUNK = 1 << 16
 _MOST_GATHERED = 1 << 20
-_FEWEST_TILES = 9  # fewer numbers on a line may well be a row of a grid
+_FEWEST_ON_A_LINE = 9  # fewer numbers on a line may well be a row of a grid
 _NUMBER = re.compile(r"[0-9]+")
-# Lines that bear on later ones: a label such as "Goal:", and a count or a size at the top.
-_LABEL = re.compile(
-    rf"^[ \t*]*+(?:{START}|{GOAL}|puzzle|board|blocks|weights)".encode(), re.IGNORECASE | re.MULTILINE
-)
-_COUNT = re.compile(rb"\s*+[0-9]{1,6}\s*?\n")
 
 
 def is_live(rules: Rules) -> bool:
@@ -56,11 +50,8 @@ def parts(rules: Rules) -> Iterator[tuple[Text, int, bool]]:
         end = pending.rfind(b"\n") + 1
         if not (may_cut and b"\n" in data and _ends_whole(pending[:end], rules)):
             continue
-        if b"\0" in pending or _LABEL.search(pending):
-            may_cut = False
-            continue
-        text = _decoded(pending[:end], rules)
-        if not offset and (_COUNT.match(pending) or find_table(text.text, rules)):
+        text = None if b"\0" in pending else _decoded(pending[:end], rules)
+        if text is None or bears_on_later(text.text, rules, is_first=not offset):
             may_cut = False
             continue
         yield text, offset + 1, False
@@ -81,9 +72,10 @@ def _arrivals(descriptor: int) -> Iterator[bytes]:
 
     def read() -> None:
         try:
-            while chunk := os.read(descriptor, _CHUNK):
-                chunks.put(chunk)
-            chunks.put(b"")
+            with open(descriptor, "rb", buffering=0, closefd=False) as raw:  # UTF-8 from Windows' console too
+                while chunk := raw.read(_CHUNK):
+                    chunks.put(chunk)
+            chunks.put(b"" if chunk is not None else OSError(errno.EAGAIN, os.strerror(errno.EAGAIN)))
         except OSError as error:
             chunks.put(error)
 
@@ -125,10 +117,10 @@ def _is_whole(line: str, rules: Rules) -> bool:
     if "/" in line or line.startswith('{"') or rules.kind == "puzzles":
         return "/" in line or line.startswith('{"')
     tiles = list(line) if line.isdigit() else _NUMBER.findall(line)
-    if len(tiles) >= _FEWEST_TILES and len(set(tiles)) < len(tiles):
+    if len(tiles) >= _FEWEST_ON_A_LINE and len(set(tiles)) < len(tiles):
         return True  # no row of a grid repeats a tile
     try:
         board = read_one(line, Rules(shape=rules.shape, blank=rules.blank))
     except InvalidBoardError:
         return False
-    return bool(rules.shape) or board.tiles.size >= _FEWEST_TILES
+    return bool(rules.shape) or board.tiles.size >= _FEWEST_ON_A_LINE

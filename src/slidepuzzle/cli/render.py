@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from slidepuzzle import render
 from slidepuzzle._model.cells import Shape
-from slidepuzzle._runtime.files import replacing
+from slidepuzzle._runtime.files import ending_of, replacing
 from slidepuzzle._runtime.options import require_extra
 from slidepuzzle.cli.files import guard
 from slidepuzzle.cli.options import (
@@ -76,7 +75,7 @@ def command(
     slidepuzzle render "8 6 7/2 5 4/3 0 1" -o solution.gif
     slidepuzzle render maze --shape 20x30 --solution -o maze.png
     """
-    kind = "txt" if output is None else Path(output).suffix[1:].lower()
+    kind = "txt" if output is None else ending_of(output)
     _refuse_misfits(context, "maze" if source == "maze" else "board", kind)
     guard([output], [None if source == "maze" else source, picture, goal])
     subject = (

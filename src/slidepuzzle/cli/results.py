@@ -8,6 +8,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 
 from slidepuzzle._model.metrics import MOVES
+from slidepuzzle._runtime.files import ending_of
 from slidepuzzle._runtime.text import plural
 from slidepuzzle._text.fields import fold
 from slidepuzzle._text.names import is_weights
@@ -22,7 +23,9 @@ from slidepuzzle.errors import InvalidOptionError, PuzzleError
 from slidepuzzle.moves import Convention
 
 _PLAIN_COLUMNS = ["line", "input", "board", "goal"]
-_WEIGHTS = re.compile(r"""(?:weights?|costs)\w*"?\s*+[:=]\s*+["{\s]*+[^\s}"]""", re.IGNORECASE)
+_WEIGHTS = re.compile(
+    r"""(?:weight|costs|cost(?=\w*"\s*+:\s*+(?:{|"[^"]*=)))\w*"?\s*+[:=]\s*+["{\s]*+[^\s}"]""", re.IGNORECASE
+)
 _BLOCKS = re.compile(r'blocks"?\s*+[:=]|aa(?:[a-z.]{17}|(?<=[a-z.]{19}))', re.IGNORECASE)  # or a red car
 
 
@@ -164,7 +167,7 @@ def _answers(outcome: Outcome, of: Convention, compact: bool, has_cost: bool) ->
 
 def delimiter_for(path: str, sources: Sequence[Source] = ()) -> str:
     """Semicolons stay, as a spreadsheet that writes them also expects them."""
-    if path.lower().endswith((".tsv", ".tab")):
+    if ending_of(path) in ("tsv", "tab"):
         return "\t"
     return ";" if sources and sources[0].table and sources[0].table.delimiter == ";" else ","
 
@@ -172,7 +175,8 @@ def delimiter_for(path: str, sources: Sequence[Source] = ()) -> str:
 def _may_cost_more(source: Source) -> bool:
     """Whether it may hold weights or blocks, whose cost is not their length."""
     names = source.table.fields.header if source.table else ()
-    is_named = any(is_weights(name, surely=True) or fold(name) == "blocks" for name in names)
+    has_pairs = any(mark in source.text.text for mark in "={")
+    is_named = any(is_weights(name, surely=not has_pairs) or fold(name) == "blocks" for name in names)
     return is_named or any(each.search(source.text.text) for each in (_WEIGHTS, _BLOCKS))
 
 

@@ -11,13 +11,12 @@ import click
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import MetricName
-from slidepuzzle._runtime.files import format_named
 from slidepuzzle._runtime.options import as_number
 from slidepuzzle._runtime.text import plural, printable
 from slidepuzzle._text.writing import fields_of
 from slidepuzzle.cli import results, verdicts
 from slidepuzzle.cli.answers import beside_own
-from slidepuzzle.cli.files import guard, load
+from slidepuzzle.cli.files import guard, load, output_format
 from slidepuzzle.cli.options import (
     json_option,
     metric_option,
@@ -81,7 +80,7 @@ def command(
         as_number("--time-limit", time_limit)
     if moves and output:
         raise click.UsageError("-o is for a file of answers; for this one, use --json > FILE")
-    if output and format_named(output, ("csv", "tsv", "tab", "txt", "jsonl"), "a file of scores") == "jsonl":
+    if output and output_format(output, "a file of scores", as_json, ["jsonl"]) == "jsonl":
         as_json = True
     is_file = len(moves) == 1 and (moves[0] == "-" or os.path.isfile(moves[0]))
     guard([None if output == "-" else output], [source or "-", goal, *moves[:is_file]])

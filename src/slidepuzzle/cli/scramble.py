@@ -14,13 +14,12 @@ import click
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import MOVES, MetricName
 from slidepuzzle._model.problem import Problem
-from slidepuzzle._runtime.files import format_named
 from slidepuzzle._runtime.options import as_rng, brief
 from slidepuzzle._text import rush_hour
 from slidepuzzle._text.puzzles import puzzle_text
 from slidepuzzle._text.writing import STYLES, Style, fields_of, goal_text, tiles_text, write_tiles
 from slidepuzzle.board import Board
-from slidepuzzle.cli.files import guard
+from slidepuzzle.cli.files import guard, output_format
 from slidepuzzle.cli.options import (
     SHAPE,
     SHAPE_PATTERN,
@@ -91,9 +90,7 @@ def command(
     A PUZZLE is shuffled fairly, and printed with its goal: by default, the puzzle as it is given. Blocks are
     put down afresh, so a board of Rush Hour gives new ones with its cars.
     """
-    ending = (
-        format_named(output, ("csv", "tsv", "tab", "txt", "jsonl"), "a set of boards") if output else "txt"
-    )
+    ending = output_format(output, "a set of boards", as_json, ["jsonl"]) if output else "txt"
     guard([None if output == "-" else output], [None if size is None or _is_shape(size) else size, goal])
     example, rng = _example(size, shape, goal, reading), as_rng(seed)
     if not isinstance(example, Board) and style not in (None, "line"):

@@ -83,11 +83,12 @@ class Sheet:
         pass
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
-        is_whole = False
+        is_whole = is_done = False
         try:
             with contextlib.suppress(OSError) if kind else contextlib.nullcontext():
                 self.flush()
             if self._file and kind is None:
+                is_done = True
                 self._file.finish()
                 is_whole = True
         finally:
@@ -95,4 +96,5 @@ class Sheet:
                 self._file.abandon()
                 older = f"; {self._path} is unchanged" * self._file.is_beside
                 if self.rows:
-                    complain(f"stopped early: {self._file.place} has {plural(self.rows, 'row')}{older}")
+                    state = "all is done, but not in place" if is_done else "stopped early"
+                    complain(f"{state}: {self._file.place} has {plural(self.rows, 'row')}{older}")

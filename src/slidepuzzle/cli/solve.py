@@ -12,11 +12,10 @@ import click
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import MetricName
-from slidepuzzle._runtime.files import format_named
 from slidepuzzle._runtime.options import as_number, as_threads, require_extra
 from slidepuzzle._runtime.text import printable
 from slidepuzzle.cli import answers, results
-from slidepuzzle.cli.files import guard
+from slidepuzzle.cli.files import guard, output_format
 from slidepuzzle.cli.options import (
     json_option,
     metric_option,
@@ -115,7 +114,7 @@ def command(
     if output is not None:
         if as_json or output.lower().endswith((".json", ".jsonl")):
             raise click.UsageError("-o writes a CSV table; for JSON, use --json > FILE")
-        format_named(output, ("csv", "tsv", "tab", "txt"), "a table of results")
+        output_format(output, "a table of results", as_json)
     as_threads(threads)
     guard([None if output == "-" else output, checkpoint], [*(sources or ["-"]), goal])
     rules = rules_of(shape=shape, goal=goal, **reading)

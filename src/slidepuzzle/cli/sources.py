@@ -19,7 +19,7 @@ from slidepuzzle._text.items import Entry, Rules
 from slidepuzzle._text.problems import as_weights
 from slidepuzzle._text.source import Text
 from slidepuzzle._text.table import Table
-from slidepuzzle.board import Board
+from slidepuzzle.board import Board, parse_goal
 from slidepuzzle.cli import pipe
 from slidepuzzle.cli.files import is_file, load, place_of
 from slidepuzzle.cli.status import complain, in_option_terms
@@ -79,19 +79,18 @@ def resolve_goal(goal: str | None, shape: Shape | None = None) -> str | Board | 
         raise click.UsageError("--goal follows needs boards to read, each with its goal after it")
     if goal is None or goal_name(goal := _goal_text(goal)):
         return goal_name(goal)
-    try:
-        return Board.parse(goal, shape=shape)
-    except InvalidBoardError as error:
-        raise InvalidBoardError(f"in the goal, {error}") from None
+    return parse_goal(goal, shape)
 
 
 def _goal_text(goal: str, encoding: str | None = None) -> str:
+    if goal_name(goal):  # even if a file has that name
+        return goal
     if not os.path.exists(goal):
-        if not goal_name(goal) and re.fullmatch(r"[A-Za-z -]*", goal):
+        if re.fullmatch(r"[A-Za-z -]*", goal):
             raise InvalidBoardError(
                 f"unknown goal {brief(goal)}; use {', '.join(GOAL_NAMES)}, a board or a file"
             )
-        if goal_name(goal) or "?" in goal or not is_file(goal):
+        if "?" in goal or not is_file(goal):
             return goal
     try:
         return load(goal, encoding).text

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
+import errno
 import io
 import re
 import signal
@@ -32,6 +33,13 @@ def status_of(error: BaseException) -> Status:
     if isinstance(error, UnsolvableError):
         return Status.UNSOLVABLE
     return Status.LIMIT_REACHED if isinstance(error, SearchLimitError | MemoryError) else Status.BAD_INPUT
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Windows calls a write to one an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
 
 
 def describe(error: BaseException) -> str:

@@ -9,7 +9,7 @@ import click
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import METRICS, MetricName
 from slidepuzzle._runtime.storage import CacheWarning, cache_dir
-from slidepuzzle._runtime.text import printable
+from slidepuzzle._runtime.text import plural, printable
 from slidepuzzle._tables import inventory
 from slidepuzzle.cli.options import (
     SHAPE,
@@ -35,9 +35,7 @@ def list_tables() -> None:
         note = "" if table.intact else "  damaged; it will be built again when needed"
         click.echo(f"{_megabytes(table.size):>10}  {printable(table.name)}{note}")
         total, count = total + table.size, count + 1
-    click.echo(
-        f"{count} table{'' if count == 1 else 's'}, {_megabytes(total)}, in {printable(str(cache_dir()))}"
-    )
+    click.echo(f"{plural(count, 'table')}, {_megabytes(total)}, in {printable(str(cache_dir()))}")
 
 
 @command.command()

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from slidepuzzle._runtime.text import plural, printable
+from slidepuzzle._runtime.text import in_columns, plural, printable
 from slidepuzzle.moves import Convention, Shift
 from slidepuzzle.search.review import Review
 
@@ -16,7 +16,7 @@ def move_by_move(review: Review, of: Convention) -> Iterator[str]:
     for index, shift in enumerate(review.shifts):
         mark = f"mistake: {_advice(review, index, of)}" if index in review.better else ""
         rows.append([str(index + 1), _move(review, shift, of), left[index + 1], mark])
-    yield from _columns(rows, "><><")
+    yield from in_columns(rows, "><><")
     yield f"{review}; {count_of_mistakes(review)}"
 
 
@@ -79,14 +79,6 @@ class Summary:
                 else "-"
             )
             rows.append([name, *(str(counts[each]) for each in names), mean])
-        yield from _columns(rows, ">>>>>>")
+        yield from in_columns(rows, ">>>>>>")
         if self.skipped:
             yield f"{plural(self.skipped, 'row')} could not be reviewed"
-
-
-def _columns(rows: Sequence[Sequence[str]], sides: str) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(
-            f"{cell:{side}{width}}" for cell, side, width in zip(row, sides, widths, strict=True)
-        ).rstrip()

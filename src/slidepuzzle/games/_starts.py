@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import cast
-
 import numpy as np
 
 from slidepuzzle._model.cells import ShapeLike, as_shape
@@ -40,7 +38,7 @@ def shuffled(
         return level.board, level
     if distance is not None:
         board, moves = scramble_with_solution(shape, as_count("distance", distance), goal, rng)
-        counted = cast(MetricName, board._problem.counting(as_metric(metric)).metric.name)
+        counted = board._problem.counting(as_metric(metric)).metric.name
         is_moves = counted == MOVES.name
         plans = [] if moves and is_moves else [solve(board, metric=counted)]
         if moves:

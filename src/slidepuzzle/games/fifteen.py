@@ -107,7 +107,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
 
     def _begin_with(self, moves: object) -> None:
         if isinstance(moves, Solution):
-            self._begin_with(moves.shifts if moves._targets else moves.moves)
+            self._begin_with(moves._answer)
             self._par_proven = moves.optimal and moves._problem == self._tiles.start
             return
         plan = self.start._path(moves)
@@ -197,7 +197,7 @@ class Fifteen(Game[Push], Generic[State, Tile, Path]):
     @property
     def metric(self) -> MetricName:
         """What hints, :attr:`par` and :attr:`cost` count: ``"moves"``, ``"slides"`` or ``"pieces"``."""
-        return cast(MetricName, self._tiles.start.metric.name)
+        return self._tiles.start.metric.name
 
     @property
     def move_count(self) -> int:

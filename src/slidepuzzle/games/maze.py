@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from slidepuzzle._model.cells import Cell, Shape, ShapeLike
+from slidepuzzle._model.paths import letter_of
 from slidepuzzle._runtime.options import RngLike, as_rng, brief, is_integer
 from slidepuzzle.errors import InvalidBoardError
 from slidepuzzle.games._game import Game, as_direction
@@ -21,7 +22,6 @@ MAX_SIDE = 4096
 
 _WALL = {Move.UP: 1, Move.DOWN: 2, Move.LEFT: 4, Move.RIGHT: 8}
 _ALL_WALLS = 15
-_MOVE_BY_OFFSET = {move.offset: move for move in Move}
 
 
 class Maze(Game[Move]):
@@ -152,7 +152,7 @@ def _after(cell: Cell, move: Move) -> Cell:
 
 
 def _towards(cell: Cell, other: Cell) -> Move:
-    return _MOVE_BY_OFFSET[other[0] - cell[0], other[1] - cell[1]]
+    return Move(letter_of(cell, other))
 
 
 def _as_shape(shape: ShapeLike) -> Shape:

@@ -6,12 +6,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._model.goals import Goal
 from slidepuzzle._runtime.checks import Check
-from slidepuzzle._runtime.options import Array, as_choice, brief, is_integer
+from slidepuzzle._runtime.options import Array, as_choice, as_flag, brief, is_integer
 from slidepuzzle._tables.patterns import classic, partitions
 from slidepuzzle._tables.patterns.database import load_database
 from slidepuzzle.errors import InvalidOptionError
@@ -63,10 +61,8 @@ class PatternDatabase(Heuristic):
             self._partition = as_choice("a named partition", partition, partitions.NAMED)
         else:
             self._partition = None if partition is None else _as_groups(partition)
-        if not isinstance(blank, bool | np.bool_):
-            raise InvalidOptionError(f"blank must be True or False, not {brief(blank)}")
         self._reflect = bool(reflect)
-        self._blank = self.consistent = bool(blank)
+        self._blank = self.consistent = as_flag("blank", blank)
         arguments = [repr(self._partition)] * (partition is not None) + ["reflect=False"] * (not reflect)
         arguments += ["blank=False"] * (not blank)
         self.name = f"PatternDatabase({', '.join(arguments)})"

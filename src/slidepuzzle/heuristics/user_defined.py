@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from slidepuzzle._engines.estimates.functions import UserFunction
 from slidepuzzle._model.goals import Goal
-from slidepuzzle._runtime.options import brief
+from slidepuzzle._runtime.options import as_flag, brief
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.heuristics.base import Heuristic, Term
 
@@ -51,8 +49,7 @@ def custom(
     if isinstance(function, type) and issubclass(function, Heuristic):
         raise InvalidOptionError(f"{function.__name__} is a class; call it to get a heuristic")
     for option, value in (("admissible", admissible), ("consistent", consistent), ("batched", batched)):
-        if not isinstance(value, bool | np.bool_):
-            raise InvalidOptionError(f"{option} must be True or False, not {brief(value)}")
+        as_flag(option, value)
     if isinstance(function, Heuristic):
         raise InvalidOptionError(f"{brief(function)} is a heuristic already; custom takes a function")
     if name is None:

@@ -17,7 +17,7 @@ from slidepuzzle.board import read_goal
 from slidepuzzle.errors import InvalidOptionError
 from slidepuzzle.heuristics.base import HeuristicLike, as_stack
 from slidepuzzle.heuristics.default import as_heuristic
-from slidepuzzle.lab.tabulate import Table
+from slidepuzzle.lab.tabulate import Table, Tabular
 from slidepuzzle.lab.verification import reference_boards, values_of
 
 _HEADER = ["distance", "boards", "mean value", "mean error", "greatest error", "overestimated"]
@@ -41,7 +41,7 @@ class AccuracyRow(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Accuracy:
+class Accuracy(Tabular):
     """What :func:`error_by_distance` found. It prints as a table."""
 
     heuristic: str
@@ -53,22 +53,13 @@ class Accuracy:
     overall: AccuracyRow
     """The same figures for all the boards together."""
 
-    def to_markdown(self) -> str:
-        """The table in Markdown."""
-        return self._table().markdown()
-
-    def __repr__(self) -> str:
-        return self._table().plain()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
-
     def _table(self) -> Table:
         cells = [_HEADER, *map(_cells, (*self.rows, self.overall))]
-        width = max(len(row[1]) for row in cells)  # a table sets its first two columns to the left
-        cells = [[row[0], row[1].rjust(width), *row[2:]] for row in cells]
         return Table(
-            f"{self.heuristic}, on {'all ' * self.exhaustive}{self.overall.boards:,} boards", cells, []
+            f"{self.heuristic}, on {'all ' * self.exhaustive}{self.overall.boards:,} boards",
+            cells,
+            [],
+            name_columns=1,
         )
 
 

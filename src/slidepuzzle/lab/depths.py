@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from slidepuzzle.lab.rows import Row, Summary, by_contender, depths_of, summarise
-from slidepuzzle.lab.tabulate import PARTIAL_MEANS, Table, branching_cell, count_cell
+from slidepuzzle.lab.tabulate import PARTIAL_MEANS, Table, Tabular, branching_cell, count_cell
 
 
-class DepthTable:
+class DepthTable(Tabular):
     """What :meth:`Report.by_depth` gives. It prints as a table, and shows as one in Jupyter."""
 
     def __init__(self, suite: str, rows: Sequence[Row]) -> None:
@@ -30,16 +30,6 @@ class DepthTable:
             for depth, means in self._means.items()
             for summary in means.values()
         ]
-
-    def to_markdown(self) -> str:
-        """The table, in Markdown."""
-        return self._table().markdown()
-
-    def __repr__(self) -> str:
-        return self._table().plain()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
 
     def _table(self) -> Table:
         contenders = list(by_contender(self._rows))

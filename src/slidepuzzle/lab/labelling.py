@@ -72,11 +72,14 @@ def label(
     return distances, best
 
 
-def beside(labels: Array, geometry: Geometry) -> tuple[Array, Array, Array]:
-    """For every move of rows of labels: the row's index, the blank's direction, and the row after it."""
+def beside(labels: Array, geometry: Geometry, only: int | None = None) -> tuple[Array, Array, Array]:
+    """For every move of rows of labels: the row's index, the blank's direction, and the row after it.
+
+    ``only`` keeps one direction.
+    """
     blanks = (labels == geometry.home).argmax(axis=1)
     cells = neighbours(geometry.rows, geometry.columns)[blanks]
-    owners, directions = np.nonzero(cells >= 0)
+    owners, directions = np.nonzero((cells >= 0) & [only in (None, each) for each in range(4)])
     after, each, sources = labels[owners], np.arange(len(owners), dtype=np.int64), cells[owners, directions]
     after[each, blanks[owners]], after[each, sources] = after[each, sources], geometry.home
     return owners, directions, after

@@ -31,7 +31,7 @@ from slidepuzzle.lab.rows import (
     by_contender,
     summarise,
 )
-from slidepuzzle.lab.tabulate import Table, tabulate
+from slidepuzzle.lab.tabulate import Table, Tabular, tabulate
 
 _SINCE_VERSION_2 = {"engine": UNKNOWN, "tables": UNKNOWN, "fault": ""}
 
@@ -58,7 +58,7 @@ _COLUMNS = (*(name for name in _FIELDS if name not in _SINCE_VERSION_2), "branch
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Tabular):
     """What :func:`compare` measured. It prints as a table of means, and shows as one in Jupyter."""
 
     suite: str
@@ -98,10 +98,6 @@ class Report:
         """
         return draw(self.suite, self.rows, axes)
 
-    def to_markdown(self) -> str:
-        """The table of means, in Markdown."""
-        return self._table().markdown()
-
     def to_latex(self) -> str:
         """The table of means, for LaTeX with the booktabs package."""
         return self._table().latex()
@@ -133,12 +129,6 @@ class Report:
         :raises FileFormatError: if the file is something else, damaged, of a later version, or over 1 GB.
         """
         return REPORT.load(path, decode)
-
-    def __repr__(self) -> str:
-        return self._table().plain()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
 
     def _table(self) -> Table:
         title = f"{self.suite}: means for a board"

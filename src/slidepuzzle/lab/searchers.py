@@ -27,7 +27,7 @@ from slidepuzzle.lab.rows import NO_TABLES, UNKNOWN
 from slidepuzzle.search.algorithms import a_star, beam_search, bidirectional, breadth_first, greedy, ida_star
 from slidepuzzle.search.call import Call
 from slidepuzzle.search.solution import Solution
-from slidepuzzle.search.solve import solve
+from slidepuzzle.search.solve import solve, solve_call
 
 Algorithm: TypeAlias = Callable[..., Solution]
 TUNED, CUSTOM = "solve", "custom"
@@ -156,10 +156,8 @@ def _repeatable_a_star(
 
 def _solve_on_one_thread(board: Board, *, tables_used: dict[object, None], **options: Any) -> Solution:
     call = Call(board, **options)
-    with call as run:
-        run.tables_used = tables_used
-        schedule.solve(run)
-    return call.solution()
+    call.run.tables_used = tables_used
+    return solve_call(call, call.run.optimal, 1)
 
 
 def load_needs(board: Board) -> None:

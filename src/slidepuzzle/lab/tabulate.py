@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slidepuzzle._runtime.text import printable
+from slidepuzzle._runtime.text import in_columns, printable
 from slidepuzzle.lab.rows import NO_HEURISTIC, Summary
 
 _HEADER = "heuristic algorithm solved value expanded generated branching seconds length optimal"
@@ -31,9 +31,7 @@ class Table(NamedTuple):
 
     def plain(self) -> str:
         cells = [[printable(cell) for cell in row] for row in self.cells]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        sides = ["<" if column < self.name_columns else ">" for column in range(len(widths))]
-        lines = ["  ".join(map("{:{}{}}".format, row, sides, widths)) for row in cells]
+        lines = in_columns(cells, ("<" * self.name_columns).ljust(len(cells[0]), ">"))
         return "\n".join([printable(self.title), *lines, *map(printable, self.notes)])
 
     def markdown(self) -> str:
@@ -81,6 +79,23 @@ class Table(NamedTuple):
         """With the header in one row."""
         header = [", ".join(filter(None, column)) for column in zip(*cells[: self.header_rows], strict=True)]
         return [header, *cells[self.header_rows :]]
+
+
+class Tabular:
+    """What prints as a table."""
+
+    def _table(self) -> Table:
+        raise NotImplementedError
+
+    def to_markdown(self) -> str:
+        """The table, in Markdown."""
+        return self._table().markdown()
+
+    def __repr__(self) -> str:
+        return self._table().plain()
+
+    def _repr_html_(self) -> str:
+        return self._table().html()
 
 
 def tabulate(title: str, summaries: Sequence[Summary], notes: list[str]) -> Table:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 
 from slidepuzzle._engines.estimates.evaluator import Evaluator
 from slidepuzzle._engines.estimates.layout import TOLERANCE
-from slidepuzzle._model.cells import ShapeLike, as_shape, neighbours
+from slidepuzzle._model.cells import Geometry, ShapeLike, as_shape
 from slidepuzzle._model.directions import DOWN, LEFT, RIGHT, UP
 from slidepuzzle._model.goals import Goal, GoalLike
 from slidepuzzle._runtime.options import Array, RngLike, as_board_count, as_count, as_rng
@@ -20,6 +20,7 @@ from slidepuzzle._tables.exact import MAX_CELLS as MAX_EXACT_CELLS
 from slidepuzzle.board import Board, read_goal
 from slidepuzzle.heuristics.base import HeuristicLike
 from slidepuzzle.heuristics.default import as_heuristic
+from slidepuzzle.lab.labelling import beside
 from slidepuzzle.lab.training import every_board, solved_sample
 
 _SAMPLES = 5000
@@ -120,8 +121,9 @@ def verify(
 
     jumps, worst_jump, widest = 0, None, 1 + TOLERANCE
     value_of = _look_up(tiles, values) if exhaustive else evaluate
-    for origins, moved in _moves(tiles, (RIGHT, DOWN) if exhaustive else (UP, LEFT, RIGHT, DOWN)):
-        after = value_of(moved)
+    for direction in (RIGHT, DOWN) if exhaustive else (UP, LEFT, RIGHT, DOWN):
+        origins, _, moved = beside(tiles.reshape(len(tiles), -1), Geometry(*target.shape, 0), direction)
+        after = value_of(moved.reshape(-1, *target.shape))
         gaps = abs(after - values[origins])
         jumps += int((gaps > 1 + TOLERANCE).sum())
         if gaps.max(initial=0) > widest:
@@ -155,19 +157,6 @@ def values_of(evaluator: Evaluator, goal: Goal, tiles: Array) -> Array:
     """The values of many boards, in batches that a user's function can hold."""
     parts = [tiles[start : start + _BATCH] for start in range(0, len(tiles), _BATCH)] or [tiles]
     return np.concatenate([evaluator.values(goal.frame.labels(part)) for part in parts])
-
-
-def _moves(tiles: Array, directions: tuple[int, ...]) -> Iterator[tuple[Array, Array]]:
-    """For each direction of the blank: the boards that allow the move, and their tiles after it."""
-    flat = tiles.reshape(len(tiles), -1)
-    blanks = flat.argmin(axis=1)
-    for direction in directions:
-        sources = neighbours(*tiles.shape[1:])[blanks, direction]
-        origins = np.flatnonzero(sources >= 0)
-        moved, rows = flat[origins], np.arange(len(origins))
-        moved[rows, blanks[origins]] = moved[rows, sources[origins]]
-        moved[rows, sources[origins]] = 0
-        yield origins, moved.reshape(-1, *tiles.shape[1:])
 
 
 def _look_up(tiles: Array, values: Array) -> Callable[[Array], Array]:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from slidepuzzle._model.cells import ShapeLike
-from slidepuzzle._runtime.options import as_count, is_integer, require_extra
+from slidepuzzle._model.cells import ShapeLike, is_shape
+from slidepuzzle._runtime.options import as_count, require_extra
 from slidepuzzle.board import Board, BoardLike
 from slidepuzzle.puzzle import Puzzle
 from slidepuzzle.render._stills import Picture
@@ -27,10 +27,7 @@ def cut(picture: Picture, board: BoardLike | ShapeLike, *, tolerance: int = 16) 
 
     tolerance = as_count("tolerance", tolerance, least=0, most=255)
     given: Any = board
-    is_shape = is_integer(given) or (
-        isinstance(given, tuple | list) and len(given) == 2 and is_integer(given[0])
-    )
-    board = Board.solved(given) if is_shape else Board(given)
+    board = Board.solved(given) if is_shape(given) else Board(given)
     Puzzle(board)  # refuses a board that is too large, before the picture is read
     goal = board.goal.tiles.ravel()
     pieces = thumbnails(picture, board.shape)[np.argsort(goal)]

@@ -16,6 +16,7 @@ from slidepuzzle._engines import schedule
 from slidepuzzle._model.metrics import MetricName
 from slidepuzzle._runtime import clock, worker
 from slidepuzzle._runtime.options import as_number, as_threads
+from slidepuzzle._runtime.threads import wait_for
 from slidepuzzle.board import BoardLike
 from slidepuzzle.errors import SearchLimitError
 from slidepuzzle.progress import ProgressCallback
@@ -33,7 +34,7 @@ class Job(Generic[Solved]):
 
     def __init__(self, call: Call) -> None:
         self._call, self._run = call, call.run
-        self._spare = call.run if call.run.time_limit < math.inf else call.run.sub_run(call.run.problem)
+        self._spare = call.run if call.run.is_timed else call.run.sub_run(call.run.problem)
         self._has_enough = threading.Event()
         """Set at the end, or when there is a solution and all that is left is to wait for kernels."""
         self._outcome: Solution | BaseException | None = None
@@ -74,8 +75,7 @@ class Job(Generic[Solved]):
         :raises SearchLimitError: if the job was cancelled before it had a solution, or, with
             ``optimal=True``, before it had a proof.
         """
-        seconds = None if timeout is None else min(as_number("timeout", timeout), threading.TIMEOUT_MAX)
-        if not self._ended.wait(seconds):
+        if not wait_for(self._ended, math.inf if timeout is None else as_number("timeout", timeout)):
             raise TimeoutError(f"the search is still running after {timeout:g} s; best has its result so far")
         if isinstance(self._outcome, BaseException):
             raise self._outcome
@@ -108,7 +108,7 @@ class Job(Generic[Solved]):
 
     def _best_to_act_on(self, wait: bool) -> Solution | None:
         """``best``, once that is worth acting on."""
-        return self.best if self._has_enough.wait(None if wait else 0) else None
+        return self.best if wait_for(self._has_enough, math.inf if wait else 0) else None
 
     def _work(self) -> None:
         self._run.reporter.owner = threading.get_ident()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from slidepuzzle._engines import schedule
 from slidepuzzle._engines.engine import Engine, Offer
@@ -22,6 +22,7 @@ from slidepuzzle.moves import Moves
 from slidepuzzle.progress import ProgressCallback, Stats
 from slidepuzzle.search.call import Call
 from slidepuzzle.search.solution import Solution
+from slidepuzzle.search.solve import solve_call
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -142,7 +143,7 @@ def _solve_together(
     found = chunk.engine.run_many(run, problems)
     each = run.stats().seconds / (run.generated + len(problems))
     run.check()
-    least, metric = Stats(0, 0, each), cast(MetricName, run.problem.metric.name)
+    least, metric = Stats(0, 0, each), run.problem.metric.name
     return [
         None
         if proven is None
@@ -164,11 +165,8 @@ def _solve_task(task: tuple[Face[Any], Options], progress: ProgressCallback | No
     board, (optimal, time_limit, node_limit, threads, metric, keep_errors) = task
     try:
         call = Call(board, metric, time_limit=time_limit, node_limit=node_limit, progress=progress)
-        with call as run:
-            run.optimal, run.threads = optimal, threads or 1
-            schedule.solve(run)
+        return solve_call(call, optimal, threads or 1)
     except PuzzleError as error:
         if not (keep_errors or isinstance(error, UnsolvableError)):
             raise
         return error.with_traceback(None)  # which would keep the search's memory
-    return call.solution()

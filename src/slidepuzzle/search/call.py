@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any
 
 from slidepuzzle._engines.run import Run
 from slidepuzzle._face import Face
-from slidepuzzle._model.metrics import MetricName, as_metric
+from slidepuzzle._model.metrics import as_metric
 from slidepuzzle.board import as_face, textbook_problem
 from slidepuzzle.errors import SearchLimitError
 from slidepuzzle.moves import Moves
@@ -38,6 +38,6 @@ class Call:
 
 
 def solution_of(face: Face[Any], run: Run) -> Solution:
-    best, metric = run.best, cast(MetricName, run.problem.metric.name)
+    best, metric = run.best, run.problem.metric.name
     assert best is not None
     return Solution(face, Moves._of(best.letters), run.lower_bound, run.stats(), metric, best.targets)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Literal
-
-import numpy as np
 
 from slidepuzzle._engines.run import Run
 from slidepuzzle._engines.schedule import accepting
 from slidepuzzle._face import Face
-from slidepuzzle._model.cells import ShapeLike
+from slidepuzzle._model.cells import ShapeLike, is_shape
 from slidepuzzle._model.goals import GoalLike
 from slidepuzzle._model.metrics import MetricName, as_metric
 from slidepuzzle._runtime.checks import share
@@ -67,7 +66,5 @@ def example_of(given: Any, goal: GoalLike) -> Face[Any]:
         if goal is not None:
             raise InvalidOptionError("a board or a puzzle has its own goal; leave out goal")
         return given
-    is_rows = isinstance(given, list | tuple) and (len(given) > 2 or any(map(np.ndim, given)))
-    if is_rows or isinstance(given, str | np.ndarray):
-        return Board(given, goal=goal)
-    return Board.solved(given, goal=goal)
+    is_board = isinstance(given, Iterable) and not is_shape(given)
+    return Board(given, goal=goal) if is_board else Board.solved(given, goal=goal)

@@ -64,7 +64,7 @@ def review(
     name = known.metric if known and metric is None else metric
     seconds = None if time_limit is None else as_number("time_limit", time_limit)
     if isinstance(answer, Solution):
-        answer = answer.shifts if answer._targets else answer.moves
+        answer = answer._answer
     return Review(known.board if known else as_face(problem), answer, of, name, seconds, known)
 
 
@@ -99,7 +99,7 @@ class Review(Generic[Solved]):
         known: Solution | None,
     ) -> None:
         self._problem = problem = face._problem.counting(as_metric(metric))
-        self.board, self.metric = cast(Solved, face), cast(MetricName, problem.metric.name)
+        self.board, self.metric = cast(Solved, face), problem.metric.name
         self._seconds, self._known = seconds, known if known and known.metric == self.metric else None
         if known is None:
             require_possible(problem)

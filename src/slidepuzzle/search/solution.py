@@ -95,6 +95,11 @@ class Solution(Generic[Solved]):
         for _ in problem.replay(self._path, cells):
             yield self.board._on(problem.at(cells))
 
+    @property
+    def _answer(self) -> Moves | tuple[Shift, ...]:
+        """What ``apply`` takes for it."""
+        return self.shifts if self._targets else self.moves
+
     def _in_words(self, of: Convention = "tile", compact: bool = False) -> str:
         """The letters, where those are enough."""
         if not self._targets:

@@ -14,7 +14,7 @@ from slidepuzzle._engines.beams.stages import solve_in_stages
 from slidepuzzle._engines.beams.task import NO_BOUND, whole_task
 from slidepuzzle._engines.beams.weights import StageWeights, Weights
 from slidepuzzle._engines.beams.width import AdaptiveWidth
-from slidepuzzle._engines.construction.region import Region, manhattan
+from slidepuzzle._engines.construction.region import Remainder, manhattan
 from slidepuzzle._engines.shortening.route import OutOfEffortError
 from slidepuzzle._engines.slides import crossings
 from slidepuzzle._model.paths import Path, inverse
@@ -39,7 +39,7 @@ class BoardAttempts(Attempts):
         run, control, frame, labels = self.run, self.control, self.side.frame, self._labels
         best, head = self.side.turned(self.best).letters, ""
         if tail:
-            region = Region(np.arange(frame.geometry.cells, dtype=np.int64), frame.geometry)
+            region = Remainder(np.arange(frame.geometry.cells, dtype=np.int64), frame.geometry)
             region.follow(frame.directions(inverse(best[-tail:])))
             labels, head = region.labels, best[:-tail]
         known = len(best) - len(head)
@@ -48,7 +48,7 @@ class BoardAttempts(Attempts):
         control.charge(WORK_AN_ATTEMPT + len(labels))
         if not control.width(0):
             return
-        region, stages = Region(labels, frame.geometry), self._stages()
+        region, stages = Remainder(labels, frame.geometry), self._stages()
         bound = known - 2 if run.problem.counts_moves else NO_BOUND
         if self._database:
             task = whole_task(Floor.of(frame.geometry), labels, bound, self._database, stages.distance_weight)

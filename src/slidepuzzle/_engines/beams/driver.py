@@ -24,10 +24,11 @@ from slidepuzzle._engines.beams.scores_kernel import NODE
 from slidepuzzle._engines.beams.task import Task, make_task, whole_task
 from slidepuzzle._engines.beams.weights import StageWeights
 from slidepuzzle._engines.beams.width import BeamWidth
-from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._engines.construction.region import Remainder
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.cells import Geometry
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
+from slidepuzzle._runtime.memory import aligned
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
 from slidepuzzle._tables.patterns.partitions import MAX_DEFAULT_CELLS
@@ -68,8 +69,8 @@ def start_beam(task: Task, width: int) -> Beam:
     beam = Beam(
         state=np.zeros(1, STATE),
         nodes=np.zeros(width, NODE),
-        rows=_aligned(2 * width * len(task.row)).reshape(2, width, -1),
-        children=_aligned(children * NODE.itemsize).view(NODE),
+        rows=aligned(2 * width * len(task.row)).reshape(2, width, -1),
+        children=aligned(children * NODE.itemsize).view(NODE),
         states=np.empty(children * len(task.scoring.lookups) + 4 * BATCH, np.int64),
         seen=np.zeros(min(_MOST_SEEN, max(1 << 14, 16 << width.bit_length())), np.int32),
         histogram=np.empty(BINS + 1, np.int32),
@@ -82,11 +83,6 @@ def start_beam(task: Task, width: int) -> Beam:
     state["nodes"], state["bound"] = 1, task.bound
     state["patience"], state["price"] = task.patience, task.price
     return beam
-
-
-def _aligned(size: int) -> Array:
-    spare = np.empty(size + 64, np.uint8)
-    return spare[-spare.ctypes.data % 64 :][:size]
 
 
 def run_beam(task: Task, control: BeamWidth, moves: int = 0) -> Outcome:
@@ -130,7 +126,7 @@ def find_within(
 
 
 def _example_beam() -> tuple[Beam, Task]:
-    region = Region(np.array([1, 0, 2, 3], np.int32), Geometry(2, 2, 0))
+    region = Remainder(np.array([1, 0, 2, 3], np.int32), Geometry(2, 2, 0))
     task = make_task(region, region.whole, StageWeights().whole)
     return start_beam(task, 1), task
 

@@ -17,7 +17,7 @@ from slidepuzzle._engines.beams.task import whole_task
 from slidepuzzle._engines.beams.weights import StageWeights
 from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.engine import CONSTRUCTION, construct_solution
-from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._engines.construction.region import Remainder
 from slidepuzzle._engines.estimates.start import Start
 from slidepuzzle._engines.run import Run
 from slidepuzzle._engines.shortening.route import LOOPS, WINDOWS
@@ -58,7 +58,7 @@ def improve(run: Run) -> None:
     if run.proven:
         return
     run.check()
-    if run.time_limit == math.inf:
+    if not run.is_timed:
         return _search(run, database, FIXED_WORK if run.node_limit == math.inf else run.node_limit, 1)
     wanted = run.problem.counts_moves and run.tables.for_beam(run.frame.geometry, run.time_left)
     if wanted and (wanted.seconds_to_load() or not database):
@@ -80,7 +80,7 @@ def search_briefly(run: Run) -> None:
 def search_one_beam(start: Start, width: int, by_heuristic: bool) -> None:
     """One beam, ranked by the start's heuristic or else by the built-in scores. Stages do the rest."""
     run, control = start.run, BeamWidth(start.run, width)
-    region, database = Region(start.labels, run.frame.geometry), None if by_heuristic else _database(run)
+    region, database = Remainder(start.labels, run.frame.geometry), None if by_heuristic else _database(run)
     if by_heuristic and not region.is_solved():
         one_by_one = bool(start.evaluator.in_python) and not start.evaluator.batched
         beam = ArrayBeam(run.frame.geometry, start.evaluator.values, run, run.check, one_by_one)

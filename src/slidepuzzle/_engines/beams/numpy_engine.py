@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from slidepuzzle._engines.beams.array_beam import ArrayBeam
-from slidepuzzle._engines.beams.weights import StageWeights, pair_terms, rings, tile_costs
+from slidepuzzle._engines.beams.weights import StageWeights, rings, tile_costs, touching_terms
 from slidepuzzle._engines.construction.engine import construct, construct_line, construct_solution, region_of
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.cells import Geometry
@@ -66,7 +66,7 @@ def _scorer(geometry: Geometry) -> Callable[[Array], Array]:
     costs = np.zeros((geometry.cells,) * 4, np.int32)  # two cells, then their labels
     away = tile_costs(max(geometry[:2]), weights)[abs(rows[:, None] - rows), abs(columns[:, None] - columns)]
     costs[cells[:, None], cells[:, None], cells, cells] = away
-    pairs, codes = pair_terms(rows, columns, geometry.home, weights)
+    pairs, codes = touching_terms(rows, columns, geometry.home, weights)
     touching = pairs[len(pairs) // 4 + codes - codes[:, None]].transpose(2, 0, 1)
     ring = rings(geometry[:2])
     first, side = np.nonzero(ring > cells[:, None])

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import itertools
-import math
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from slidepuzzle._engines.beams.task import NO_BOUND, whole_task
 from slidepuzzle._engines.beams.width import AdaptiveWidth
 from slidepuzzle._engines.pebbles.engine import construct_solution, fits
 from slidepuzzle._engines.pebbles.matching import least_moves
-from slidepuzzle._engines.pebbles.plan import Plan
+from slidepuzzle._engines.pebbles.plan import Reduction
 from slidepuzzle._engines.pebbles.room import Room
 from slidepuzzle._engines.pebbles.ways import cells_of, mask_of
 from slidepuzzle._engines.run import Run
@@ -55,7 +54,7 @@ def improve(run: Run) -> None:
     if not run.proven:
         run.check()
         work = FIXED_WORK if not run.is_limited else run.node_limit - run.expanded
-        attempts.search(run, RoomAttempts, work, run.threads if run.time_limit < math.inf else 1)
+        attempts.search(run, RoomAttempts, work, run.timed_threads)
 
 
 class RoomAttempts(Attempts):
@@ -66,8 +65,8 @@ class RoomAttempts(Attempts):
         self._distance = least_moves(self.side.problem)
 
     @functools.cached_property
-    def _whole_plan(self) -> Plan:
-        return Plan(self.side.problem, self.run.check)
+    def _whole_plan(self) -> Reduction:
+        return Reduction(self.side.problem, self.run.check)
 
     def distance(self) -> int:
         return self._distance
@@ -82,7 +81,7 @@ class RoomAttempts(Attempts):
         self.control.charge(WORK_AN_ATTEMPT + _WORK_A_CELL * start.tiles.size)
         if not (self.control.width(0) and fits(start)):  # moves may have led to where no rule decides
             return
-        plan = Plan(start, self.run.check) if tail else self._whole_plan
+        plan = Reduction(start, self.run.check) if tail else self._whole_plan
         is_priced = start.counts_moves and not self.best.targets
         solve_room = functools.partial(self._solve_room, (tail or known) - 1 if is_priced else NO_BOUND)
         with contextlib.suppress(_TooLongError):

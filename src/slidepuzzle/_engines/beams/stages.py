@@ -22,7 +22,7 @@ from slidepuzzle._engines.beams.task import NO_BOUND, make_task, whole_task
 from slidepuzzle._engines.beams.weights import StageWeights, Weights
 from slidepuzzle._engines.beams.width import BeamWidth
 from slidepuzzle._engines.construction.engine import construct, construct_line
-from slidepuzzle._engines.construction.region import Region, manhattan
+from slidepuzzle._engines.construction.region import Remainder, manhattan
 from slidepuzzle._runtime.options import Array
 
 _WHOLE_CELLS, _WHOLE_SIDE = 100, 16  # the most that a narrow beam is asked to solve at one go
@@ -37,7 +37,9 @@ _FIRST_PRICE, _LAST_PRICE = 0.64, 0.16  # the squared distance that a move must 
 _DISCOUNT = 0.7  # of the price, after a sweep that found little to do
 
 
-def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, bound: int = NO_BOUND) -> bool:
+def solve_in_stages(
+    region: Remainder, control: BeamWidth, weights: StageWeights, bound: int = NO_BOUND
+) -> bool:
     """Solve a region, or return False on finding that this would take more than ``bound`` moves."""
     if region.is_solved():
         return True
@@ -69,12 +71,12 @@ def solve_in_stages(region: Region, control: BeamWidth, weights: StageWeights, b
     return True
 
 
-def _suits_one_beam(region: Region, width: int = 0) -> bool:
+def _suits_one_beam(region: Remainder, width: int = 0) -> bool:
     """Each unit of width takes on one more cell."""
     return max(region.grid.shape) <= _WHOLE_SIDE and region.grid.size <= _WHOLE_CELLS + width
 
 
-def _solve_whole(region: Region, control: BeamWidth, weights: StageWeights, bound: int) -> Outcome:
+def _solve_whole(region: Remainder, control: BeamWidth, weights: StageWeights, bound: int) -> Outcome:
     if region.is_solved():
         return Outcome(np.empty(0, np.uint8), finished=True, emptied=False)
     if region.grid.size > MAX_CELLS:
@@ -87,7 +89,7 @@ def _solve_whole(region: Region, control: BeamWidth, weights: StageWeights, boun
     return run_beam(task, control, region.length)
 
 
-def _solve_line(region: Region, control: BeamWidth, weights: Weights) -> None:
+def _solve_line(region: Remainder, control: BeamWidth, weights: Weights) -> None:
     rows, _ = region.place(np.append(region.cells[region.grid[0]], region.blank), region.grid)
     band = region.grid[: rows.max() + 1 + _ROOM]
     outcome = run_beam(make_task(region, band, weights), control, region.length)
@@ -96,7 +98,7 @@ def _solve_line(region: Region, control: BeamWidth, weights: Weights) -> None:
         construct_line(region)
 
 
-def _sort(region: Region, control: BeamWidth, weights: Weights) -> None:
+def _sort(region: Remainder, control: BeamWidth, weights: Weights) -> None:
     """Sweep a block to and fro, asking less of each move whenever a sweep finds little to do."""
     blocks, price = _blocks(region.grid), _FIRST_PRICE
     while (spread := _spread(region)) > _SORTED and price > _LAST_PRICE:
@@ -124,7 +126,7 @@ def _blocks(grid: Array) -> list[Array]:
     ]
 
 
-def _offsets(region: Region, grid: Array) -> Array:
+def _offsets(region: Remainder, grid: Array) -> Array:
     """``[axis, row, column]``: the way from each cell to its tile's goal."""
     offsets: Array = np.array(region.place(region.labels[grid], grid), dtype=np.int64) - np.indices(
         grid.shape, dtype=np.int64
@@ -132,11 +134,11 @@ def _offsets(region: Region, grid: Array) -> Array:
     return offsets
 
 
-def _spread(region: Region) -> float:
+def _spread(region: Remainder) -> float:
     return math.sqrt(2 * (_offsets(region, region.grid) ** 2).mean())
 
 
-def _sort_block(region: Region, block: Array, control: BeamWidth, weights: Weights, price: float) -> None:
+def _sort_block(region: Remainder, block: Array, control: BeamWidth, weights: Weights, price: float) -> None:
     if len(walk := region.way_to(block)):
         region.play(walk, block)
     task = make_task(region, block, weights)
@@ -147,7 +149,7 @@ def _sort_block(region: Region, block: Array, control: BeamWidth, weights: Weigh
     region.play(run_beam(task, control, region.length).directions, block)
 
 
-def _blank_costs(region: Region, block: Array) -> Array:
+def _blank_costs(region: Remainder, block: Array) -> Array:
     """A cost for the blank in each cell: what it gains merely by going against the tiles' mean direction.
 
     It could not come back without losing as much, so a beam that took this for progress would stick

@@ -10,8 +10,8 @@ import numpy as np
 from slidepuzzle._engines.beams.floor import Floor
 from slidepuzzle._engines.beams.pair_score import PairScore, PairTable, cached_view
 from slidepuzzle._engines.beams.scores_kernel import BOUND_BITS, PLACE, Fitted, Scoring
-from slidepuzzle._engines.beams.weights import Weights, pair_terms, rings, tile_costs
-from slidepuzzle._engines.construction.region import Region
+from slidepuzzle._engines.beams.weights import Weights, rings, tile_costs, touching_terms
+from slidepuzzle._engines.construction.region import Remainder
 from slidepuzzle._model.cells import MAX_SIDE, Shape, neighbours
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._runtime.jit.intrinsics import BLOCK
@@ -98,7 +98,7 @@ def whole_task(
     )
 
 
-def make_task(region: Region, grid: Array, weights: Weights, bound: int = NO_BOUND) -> Task:
+def make_task(region: Remainder, grid: Array, weights: Weights, bound: int = NO_BOUND) -> Task:
     """The task of solving a grid that holds the blank; or, if the weights have a pull, its top row.
 
     Tiles may have their goals off the grid, though then only a line can be finished.
@@ -113,7 +113,7 @@ def make_task(region: Region, grid: Array, weights: Weights, bound: int = NO_BOU
     away = np.abs(rows - cells["row"]) + np.abs(columns - cells["column"])
     least = int(away.sum() - away[blank])
     levels = 200 + (6 * int(away[order[:line]].sum()) + 20 * line if line else 3 * least)
-    pairs, codes = pair_terms(rows[order], columns[order], labels[blank], weights)
+    pairs, codes = touching_terms(rows[order], columns[order], labels[blank], weights)
     scoring = _NO_TERMS._replace(
         cells=cells,
         goals=_places(rows[order], columns[order]),

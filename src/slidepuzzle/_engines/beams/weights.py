@@ -67,7 +67,7 @@ class StageWeights(NamedTuple):
     line: Weights = Weights(step=36, square=24, cross=12, conflict=136, pull=92, reward=80, turn=84)
     whole: Weights = Weights(step=-30, square=110, cross=65, conflict=660, touching=110, contact=50)
     distance_weight: float = 1.0
-    """See ``PairScore.weighing_distance``."""
+    """See ``PairScore.on``."""
 
 
 @lru_cache(maxsize=64)
@@ -91,7 +91,7 @@ def rings(shape: Shape) -> Array:
     return cells.astype(np.int32)
 
 
-def pair_terms(rows: Array, columns: Array, blank: int, weights: Weights) -> tuple[Array, Array]:
+def touching_terms(rows: Array, columns: Array, blank: int, weights: Weights) -> tuple[Array, Array]:
     """``Scoring.pairs`` and ``Scoring.codes``, for labels with these goals. ``blank`` is a label."""
     if not weights.touching:
         return _NO_PAIRS, _NO_PAIRS.ravel()

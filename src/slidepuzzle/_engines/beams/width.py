@@ -34,8 +34,7 @@ def memory_for(run: Run) -> int:
 def as_width(run: Run, width: object) -> int:
     """Check a user's width. A huge one means "keep every board", which ends soon only in a small search."""
     count = as_count("width", width)
-    limited = run.time_left < math.inf or run.node_limit < math.inf
-    if count > _MAX_WIDTH and not (limited or _is_small(run)):
+    if count > _MAX_WIDTH and not (run.is_limited or _is_small(run)):
         raise InvalidOptionError(
             f"width must be at most {_MAX_WIDTH:,} without a time_limit or node_limit, not {brief(width)}"
         )

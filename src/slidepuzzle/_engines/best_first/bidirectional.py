@@ -77,7 +77,7 @@ def _bridge(starts: list[Start]) -> k.Bridge:
     registers = np.zeros(k.REGISTERS, np.int64)
     registers[[k.SHORTEST, k.PARITY]] = NO_LIMIT, starts[0].manhattan % 2
     return k.Bridge(
-        cells=np.array([other.source.argsort()[own.source] for own, other in pairs], np.int64),
+        cells=np.array([other.cell_of[own.source] for own, other in pairs], np.int64),
         labels=np.array([other.label_of[own.tile_of] for own, other in pairs], np.int64),
         registers=registers,
     )

@@ -47,7 +47,13 @@ from slidepuzzle._engines.best_first.kernel import (
     take_batch,
 )
 from slidepuzzle._engines.estimates.layout import int64
-from slidepuzzle._engines.estimates.terms import MANHATTAN, WORD, Terms, compiled_value, tile_distance
+from slidepuzzle._engines.estimates.terms import (
+    MANHATTAN,
+    WORD,
+    Terms,
+    compiled_value,
+    manhattan_of,
+)
 from slidepuzzle._runtime.jit.compiler import kernel
 from slidepuzzle._runtime.jit.intrinsics import Pointer, address_of, int32_at, int64_at, raw
 from slidepuzzle._runtime.options import Array
@@ -81,14 +87,12 @@ def measure_asked(graph: Graph, terms: Terms, index: int, left: int, before: Poi
 
     The blank has just left cell ``left``. The heuristic's state goes from ``before`` to ``after``.
     """
-    labels, state, manhattan, direction = asked_labels_at(graph, index), raw(graph.state), 0, 0
+    labels, state, direction = asked_labels_at(graph, index), raw(graph.state), 0
     for each in range(4):
         cell = raw(terms.neighbours)[left * 4 + each]
         if cell >= 0 and labels[cell] == terms.home:
             direction = each
-    for cell in range(graph.position.size):
-        manhattan += tile_distance(terms, labels[cell], cell) * (labels[cell] != terms.home)
-    state[MANHATTAN] = manhattan
+    state[MANHATTAN] = manhattan = manhattan_of(terms, labels)
     for word in range(1, terms.width):
         state[word] = before[word - 1]
     value = float(compiled_value(terms, labels, address_of(graph.state), left, direction, NO_LIMIT))

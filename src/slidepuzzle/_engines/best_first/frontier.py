@@ -20,16 +20,17 @@ _BUCKETS_A_MOVE = 64
 _BATCH, _GROWTH_SHIFT = 32, 12
 _FUNCTION_BATCH = 128
 """The nodes whose children a batched function gets at a time, once the queue has that many."""
+_FIRST_BYTES = 64 << 20
+"""Only a search that outgrows these reserves all that it may use: Windows commits what is reserved."""
 _FIRST_SLOTS = 1 << 9
 _FAST_GROWTH_SLOTS = 1 << 24
 """Up to this size the hash table grows eightfold, and then twofold."""
 _MAX_LOAD = 0.7
-_WORDS_A_SLICE = 1 << 18
 _CALLS_A_SLICE = 16
 
 
 class Frontier:
-    """The nodes of one best-first search: reserved at once, they take real memory only as they are written.
+    """The nodes of one best-first search, which take real memory only as they are written.
 
     :param weight: of the heuristic against the moves made. If it is infinite, the search is greedy.
     :param strict: expand one node at a time. That is slower, but the order then depends on nothing but
@@ -51,6 +52,7 @@ class Frontier:
     ) -> None:
         self._start, self._run, self._memory_limit = start, start.run, memory_limit
         self._memory = memory_limit // 2 if opposite else memory_limit
+        self._starts_small = self._memory > 4 * _FIRST_BYTES
         self._root_state = start.state[1:]
         if opposite:  # this root is the other end's goal
             state = opposite.evaluator.measure(opposite.goal_labels[None])[1]
@@ -74,7 +76,9 @@ class Frontier:
         ties = int(max(value_cost, 1)) - 1 if weight == 1 else 0
         geometry, by_bytes = start.frame.geometry, bits == 4 and self._terms.only_manhattan
         return k.Graph(
-            nodes=reserve(self._memory, k.BOARD + words + self._root_state.size),
+            nodes=reserve(
+                _FIRST_BYTES if self._starts_small else self._memory, k.BOARD + words + self._root_state.size
+            ),
             slots=np.zeros(_FIRST_SLOTS, np.int32),
             sizes=np.zeros(_BUCKETS, np.int32),
             lists=np.empty((_BUCKETS, k.LISTS), np.int32),
@@ -154,6 +158,12 @@ class Frontier:
     def grow(self) -> None:
         """Enlarge the hash table, or raise at the memory limit."""
         registers, size = self.graph.registers, self.graph.slots.size
+        count, words = registers.item(k.COUNT), self.graph.nodes.shape[1]
+        if self._starts_small and len(self.graph.nodes) < 8 * size * _MAX_LOAD:
+            nodes, self._starts_small = reserve(self._memory, words), False
+            if len(nodes) > len(self.graph.nodes):
+                nodes[:count] = self.graph.nodes[:count]
+                self.graph = self.graph._replace(nodes=nodes)
         larger = max(2 * size, min(8 * size, _FAST_GROWTH_SLOTS), key=self._room)
         if self._room(larger) <= registers[k.ROOM]:
             raise self._run.limit_error(
@@ -162,10 +172,7 @@ class Frontier:
             )
         registers[k.ROOM] = self._room(larger)
         self.graph = self.graph._replace(slots=np.zeros(larger, np.int32))
-        count, step = registers.item(k.COUNT), _WORDS_A_SLICE // self.graph.nodes.shape[1]
-        for first in range(1, count, step):
-            self._run.check()
-            k.rehash(self.graph, first, min(first + step, count))
+        k.rehash_all(self.graph, count, self._run.check)
 
 
 @cache

@@ -18,8 +18,9 @@ from typing import NamedTuple, Protocol
 
 from slidepuzzle._engines.estimates.layout import int64
 from slidepuzzle._engines.estimates.terms import WORD
+from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import kernel
-from slidepuzzle._runtime.jit.intrinsics import Pointer, address_of, int64_at, prefetch, raw
+from slidepuzzle._runtime.jit.intrinsics import MIXER, Pointer, address_of, int64_at, prefetch, raw
 from slidepuzzle._runtime.options import Array
 
 HEAD, BOARD = 0, 1
@@ -29,7 +30,7 @@ STALE = 1 << 34
 BLANK_AT = 8
 LISTS = 4
 SLOT_MASK = (1 << 31) - 1
-MIXER = 0x2545F4914F6CDD1D
+_WORDS_A_SLICE = 1 << 18
 
 # Registers. No bucket below LOWEST holds a node; the buckets below HIGHEST were once all empty.
 COUNT, ROOM, LOWEST, HIGHEST, ASKED, GOAL, EXPANDED, GENERATED, REGISTERS = range(9)
@@ -185,3 +186,10 @@ def rehash(graph: Hashed, first: int, stop: int) -> int:
                 slot = slot + 1 & mask
             slots[slot] = hashed & ~mask | node
     return 0
+
+
+def rehash_all(graph: Hashed, count: int, check: Check) -> None:
+    step = _WORDS_A_SLICE // graph.nodes.shape[1]
+    for first in range(1, count, step):
+        check()
+        rehash(graph, first, min(first + step, count))

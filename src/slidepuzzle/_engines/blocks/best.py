@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from slidepuzzle._engines.best_first.graph import BOARD, SLOT_MASK, rehash
+from slidepuzzle._engines.best_first.graph import BOARD, SLOT_MASK, rehash, rehash_all
 from slidepuzzle._engines.blocks import best_kernel as k
 from slidepuzzle._engines.blocks import routes
 from slidepuzzle._engines.blocks.kinds import Kinds, kinds_of
@@ -18,13 +18,13 @@ from slidepuzzle._model.solvability import unsolvable
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.memory import reserve
 
-A_STAR = k.Weights(action=1)
+A_STAR = k.Priorities(action=1)
 _BUCKETS, _SEEN, _FIRST_SLOTS = 1 << 18, 1 << 20, 1 << 12
-_WORK_A_SLICE, _NODES_A_REHASH = 200_000, 200_000
+_WORK_A_SLICE = 200_000
 
 
 class BestFirst:
-    def __init__(self, run: Run, kinds: Kinds, firsts: list[int], weights: k.Weights, memory: int) -> None:
+    def __init__(self, run: Run, kinds: Kinds, firsts: list[int], weights: k.Priorities, memory: int) -> None:
         self._run, self._kinds, self._weights = run, kinds, weights
         words = -(-len(firsts) // 8)
         self._search = search = k.Search(
@@ -74,9 +74,7 @@ class BestFirst:
             return False
         registers[[k.ROOM, k.FLOOR]] = size // 2, k.SPARE_WORDS + size // 2
         self._search = search = search._replace(slots=np.zeros(size, np.int32))
-        for first in range(1, count, _NODES_A_REHASH):
-            self._run.check()
-            rehash(search, first, min(first + _NODES_A_REHASH, count))
+        rehash_all(search, count, self._run.check)
         return True
 
 

@@ -20,7 +20,6 @@ from typing import NamedTuple
 
 from slidepuzzle._engines.best_first.graph import (
     HEAD,
-    MIXER,
     MOVES_AT,
     NEXT_MASK,
     board_of,
@@ -35,7 +34,7 @@ from slidepuzzle._engines.blocks.routes_kernel import CELL_BITS, CELL_MASK, EXHA
 from slidepuzzle._engines.estimates.layout import int64
 from slidepuzzle._engines.estimates.terms import WORD
 from slidepuzzle._runtime.jit.compiler import kernel
-from slidepuzzle._runtime.jit.intrinsics import Pointer, address_of, raw, uint8_at
+from slidepuzzle._runtime.jit.intrinsics import MIXER, Pointer, address_of, raw, uint8_at
 from slidepuzzle._runtime.options import Array
 
 PAGE = 32  # words
@@ -63,7 +62,7 @@ class Search(NamedTuple):
     metric: int
 
 
-class Weights(NamedTuple):
+class Priorities(NamedTuple):
     """What a bucket is made of. With none for a step, it is the cost plus the bound, which makes A*."""
 
     action: int
@@ -77,7 +76,7 @@ class Weights(NamedTuple):
 
 @kernel
 def search_best_first(
-    search: Search, kinds: Kinds, weights: Weights, limit: int, work: int, nodes: int
+    search: Search, kinds: Kinds, weights: Priorities, limit: int, work: int, nodes: int
 ) -> int:
     """Look for a solution that costs less than ``limit``, for so much work and at most so many expansions."""
     state = raw(search.registers)
@@ -130,7 +129,7 @@ def _make_node(search: Search, kinds: Kinds, entry: int) -> int:
     return int(node)
 
 
-def _expand(search: Search, kinds: Kinds, weights: Weights, node: int, moved: int, limit: int) -> int:
+def _expand(search: Search, kinds: Kinds, weights: Priorities, node: int, moved: int, limit: int) -> int:
     state, firsts, cost = (
         raw(search.registers),
         _firsts(search, node),
@@ -207,7 +206,7 @@ def _fits(search: Search, kinds: Kinds, block: int, first: int) -> bool:
     return not others
 
 
-def _guess(search: Search, kinds: Kinds, weights: Weights, firsts: Pointer) -> int:
+def _guess(search: Search, kinds: Kinds, weights: Priorities, firsts: Pointer) -> int:
     crowding, guess = raw(search.scratch[CROWDING]), 0
     for cell in range(search.scratch.shape[1]):
         crowding[cell] = 0
@@ -218,7 +217,7 @@ def _guess(search: Search, kinds: Kinds, weights: Weights, firsts: Pointer) -> i
     return guess
 
 
-def _crowd(search: Search, kinds: Kinds, weights: Weights, block: int, first: int, sign: int) -> None:
+def _crowd(search: Search, kinds: Kinds, weights: Priorities, block: int, first: int, sign: int) -> None:
     """Add what it costs others to lie on each cell of a named block's route, or take it away."""
     kind, scratch, state, weight = (
         kinds.of_block[block],
@@ -238,7 +237,7 @@ def _crowd(search: Search, kinds: Kinds, weights: Weights, block: int, first: in
         state[WORK] += 1
 
 
-def _share(search: Search, kinds: Kinds, weights: Weights, kind: int, first: int) -> int:
+def _share(search: Search, kinds: Kinds, weights: Priorities, kind: int, first: int) -> int:
     """What a block at a place adds to the guess."""
     share = 0
     for index in range(kinds.starts[kind], kinds.starts[kind + 1]):
@@ -248,7 +247,7 @@ def _share(search: Search, kinds: Kinds, weights: Weights, kind: int, first: int
     return share
 
 
-def _value(search: Search, kinds: Kinds, weights: Weights, kind: int, target: int, rest: int) -> int:
+def _value(search: Search, kinds: Kinds, weights: Priorities, kind: int, target: int, rest: int) -> int:
     guess = rest + _share(search, kinds, weights, kind, target)
     slot = (guess << _PARENT_AT | kind << CELL_BITS | target) * MIXER >> 40 & search.seen.size - 1
     repeats = int64(search.seen[slot])

@@ -14,7 +14,6 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from slidepuzzle._engines.best_first.graph import MIXER
 from slidepuzzle._engines.blocks.placements_kernel import (
     BODY,
     IN_MOVES,
@@ -33,7 +32,7 @@ from slidepuzzle._engines.blocks.placements_kernel import (
 )
 from slidepuzzle._engines.blocks.routes_kernel import CELL_BITS, EXHAUSTED, FOUND, FULL, PAUSED
 from slidepuzzle._runtime.jit.compiler import kernel
-from slidepuzzle._runtime.jit.intrinsics import Pointer, highest_bit, lowest_bit, popcount, raw
+from slidepuzzle._runtime.jit.intrinsics import MIXER, Pointer, highest_bit, lowest_bit, popcount, raw
 from slidepuzzle._runtime.options import Array
 
 MOST_CHILDREN = 1024  # of one node: blocks times the placements that are free

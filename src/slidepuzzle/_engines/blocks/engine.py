@@ -8,13 +8,12 @@ machine's.
 
 from __future__ import annotations
 
-import math
 import random
 
 from slidepuzzle._engines.beams.width import memory_for
 from slidepuzzle._engines.blocks import best, breadth
 from slidepuzzle._engines.blocks.best import A_STAR, BestFirst
-from slidepuzzle._engines.blocks.best_kernel import Weights
+from slidepuzzle._engines.blocks.best_kernel import Priorities
 from slidepuzzle._engines.blocks.kinds import Kinds, kinds_of
 from slidepuzzle._engines.blocks.placements_kernel import METRICS
 from slidepuzzle._engines.blocks.routes_kernel import EXHAUSTED, FOUND, FULL, PAUSED
@@ -25,12 +24,12 @@ from slidepuzzle._runtime.worker import Need
 
 # These numbers are choices. No bound rests on them.
 _WORK_A_NODE = 10  # so that effort is counted as it is for tiles
-_WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e8, 2e6
+_WORK_TO_IMPROVE, _WORK_IN_HASTE = 1.2e7, 2e5
 _SHARE_BESIDE_PROOF = 0.25  # of the work of A*, for a guided search that only has to lower its limit
 _BREADTH_SHARE = 0.6  # of a limit, as it finds nothing until its end
 _GUIDED_MEMORY = 0.25
 _STEP, _BLOCKERS, _REPEATS = 8, (0, 2, 4, 8), (0, 2, 2, 8, 8, 16)
-_FIRST_WEIGHTS = Weights(1, _STEP, 4, 12, 8)
+_FIRST_WEIGHTS = Priorities(1, _STEP, 4, 12, 8)
 _RISE, _FALL, _MOST_ACTION = 2.0, 0.7, 64.0
 _FIRST_PATIENCE, _LEAST_PATIENCE, _PATIENCE_GROWTH = 4e7, 3e6, 1.3  # in work
 
@@ -61,7 +60,7 @@ def _take_turns(run: Run) -> None:
     proving = 0
     while not run.proven:
         run.check()
-        if proving + guide.work > _allowed(run):
+        if proving + guide.work > _WORK_A_NODE * run.default_work(_WORK_IN_HASTE, _WORK_TO_IMPROVE):
             raise run.limit_error("gave up")
         share = _SHARE_BESIDE_PROOF if run.optimal and run.best is not None else 1
         if proof and (guide.is_done or guide.work > share * proving):
@@ -100,12 +99,4 @@ class _Guide:
             return
         blocker, repeat = self._dice.choice(_BLOCKERS), self._dice.choice(_REPEATS)
         self._search, self._action = None, min(self._action, _MOST_ACTION)
-        self._weights = Weights(round(self._action), _STEP, blocker, blocker + _STEP, repeat)
-
-
-def _allowed(run: Run) -> float:
-    if run.is_limited or run.optimal:
-        return math.inf
-    if run.best is None:
-        return _WORK_A_NODE * run.tuning.work_to_give_up
-    return _WORK_IN_HASTE if run.optimal is False else _WORK_TO_IMPROVE
+        self._weights = Priorities(round(self._action), _STEP, blocker, blocker + _STEP, repeat)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from slidepuzzle._engines.construction.kernel import GRID, Work, play, solve_line
-from slidepuzzle._engines.construction.region import Region, manhattan
+from slidepuzzle._engines.construction.region import Remainder, manhattan
 from slidepuzzle._engines.estimates.conflicts import LINEAR_CONFLICT
 from slidepuzzle._engines.estimates.evaluator import Evaluator
 from slidepuzzle._engines.estimates.terms import measure
@@ -45,8 +45,8 @@ def construct_solution(run: Run) -> None:
         run.offer(Path(region.letters(run.frame)))
 
 
-def region_of(run: Run) -> Region:
-    return Region(run.labels, run.frame.geometry, run.has(CONSTRUCTION))
+def region_of(run: Run) -> Remainder:
+    return Remainder(run.labels, run.frame.geometry, run.has(CONSTRUCTION))
 
 
 def _cheap_bound(run: Run, compiled: bool) -> int:
@@ -57,7 +57,7 @@ def _cheap_bound(run: Run, compiled: bool) -> int:
     return int(Evaluator([LINEAR_CONFLICT], run.problem.goal, no_check).values(run.labels[None]).item())
 
 
-def construct(region: Region, check: Check) -> None:
+def construct(region: Remainder, check: Check) -> None:
     """Solve all that is left of a region."""
     while region.grid.shape != (2, 2):
         region.face_next_line()
@@ -67,7 +67,7 @@ def construct(region: Region, check: Check) -> None:
     _turn_last_square(region)
 
 
-def construct_line(region: Region) -> None:
+def construct_line(region: Remainder) -> None:
     """Solve the top row of the region's grid."""
     grid = region.grid
     rows, columns = grid.shape
@@ -84,7 +84,7 @@ def construct_line(region: Region) -> None:
     region.record(directions[:count], grid)
 
 
-def _turn_last_square(region: Region) -> None:
+def _turn_last_square(region: Remainder) -> None:
     """Solve the last 2x2 square. Its 12 arrangements form one cycle, so go round that the shorter way."""
     for grid in (region.grid, region.grid.T):
         labels, goal = region.labels[grid].ravel().tolist(), grid.ravel().tolist()

@@ -14,7 +14,7 @@ _MARGIN = 2  # solved lines that are left round the misplaced tiles, as room to 
 _FAR = 3
 
 
-class Region:
+class Remainder:
     """A board that is being solved, with the moves made on it.
 
     A *grid* is a 2-D array of the frame's cells: some rectangle of the board, turned any way.

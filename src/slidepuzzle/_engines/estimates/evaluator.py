@@ -14,7 +14,7 @@ from slidepuzzle._engines.estimates.functions import UserFunction, tiles_of
 from slidepuzzle._engines.estimates.layout import UNSOLVABLE, Node, Step
 from slidepuzzle._engines.estimates.terms import Terms, measure, measure_jitted
 from slidepuzzle._model import parity
-from slidepuzzle._model.cells import Geometry, neighbours
+from slidepuzzle._model.cells import Geometry, neighbours, tile_distances
 from slidepuzzle._model.goals import Goal
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.options import Array, brief
@@ -112,8 +112,7 @@ class Evaluator:
         if len(by_numpy) < len(self._compiled):
             parts.append(np.concatenate([self.measure(part)[0] for part in _slices(labels)]))
         elif by_numpy:
-            steps = abs(self._row_of[labels] - self._row_of) + abs(self._column_of[labels] - self._column_of)
-            steps[labels == self._geometry.home] = 0
+            steps = tile_distances(labels, self._geometry)
             parts += [function(steps) for function in by_numpy]
         return reduce(np.maximum, parts)
 

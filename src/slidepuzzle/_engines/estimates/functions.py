@@ -6,7 +6,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,15 +24,9 @@ def whole_moves(value: float) -> int:
     return math.ceil(min(max(value, 0.0), LARGEST) - TOLERANCE)
 
 
-@lru_cache(maxsize=64)
-def frame_cells(goal: Goal) -> Array:
-    """The frame's cell behind each cell of the board."""
-    return goal.frame.source.argsort().reshape(goal.shape)
-
-
 def tiles_of(labels: Array, goal: Goal) -> Array:
     """The boards ``[n, rows, columns]`` behind ``[n, cells]`` labels."""
-    return goal.frame.tile_of.take(labels).take(frame_cells(goal), axis=1)
+    return goal.frame.tiles(labels).reshape(-1, *goal.shape)
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,6 +59,13 @@ def tile_distance(terms: Terms, label: int, cell: int) -> int:
     return distance
 
 
+def manhattan_of(terms: Terms, labels: Pointer) -> int:
+    total = 0
+    for cell in range(terms.row_of.size):
+        total += tile_distance(terms, labels[cell], cell) * (labels[cell] != terms.home)
+    return total
+
+
 def closing_moves(terms: Terms, labels: Pointer, blank: int) -> int:
     """A bit for each direction that brings a tile nearer its goal; any value where there is no tile."""
     row_of, column_of = raw(terms.row_of), raw(terms.column_of)
@@ -98,10 +105,8 @@ def jitted_value(terms: Terms, labels: Pointer) -> float:
 def measure(terms: Terms, boards: Array, state: Array, values: Array) -> int:
     """Fill ``values`` for rows of labels, by terms that start from scratch. ``state`` ends as the last's."""
     for index in range(len(boards)):
-        labels, manhattan = int32_at(address_of(boards) + index * boards.strides[0]), 0
-        for cell in range(boards.shape[1]):
-            manhattan += tile_distance(terms, labels[cell], cell) * (labels[cell] != terms.home)
-        state[MANHATTAN] = manhattan
+        labels = int32_at(address_of(boards) + index * boards.strides[0])
+        state[MANHATTAN] = manhattan_of(terms, labels)
         values[index] = compiled_value(terms, labels, address_of(state), 0, 0, UNSOLVABLE)
     return 0
 

@@ -22,7 +22,7 @@ def compile_user_function(function: Any, takes_goal: bool, dtype: np.dtype[Any],
     """
     rows, columns = goal.shape
     cells = rows * columns
-    tile_of, frame_cell, goal_tiles = goal.frame.tile_of, goal.frame.source.argsort(), goal.tiles.flatten()
+    tile_of, frame_cell, goal_tiles = goal.frame.tile_of, goal.frame.cell_of, goal.tiles.flatten()
 
     def callback(labels: Any, scratch: Any) -> float:
         for cell in range(cells):

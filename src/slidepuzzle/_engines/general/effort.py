@@ -46,7 +46,7 @@ def spend(run: Run) -> None:
     """From both ends, if the goal is one arrangement. Only a time limit brings in threads."""
     ends = [False] if ANY_NUMBER in run.problem.goal.tiles else [False, True]
     memory = memory_for(run)
-    threads = run.threads if run.time_limit < math.inf else 1
+    threads = run.timed_threads
     shares = [[end] for end in ends] if threads > 1 else [ends]
     workers = [_Worker(run, own, memory // len(shares)) for own in shares]
 
@@ -98,7 +98,7 @@ class _Worker:
         run, control, beams, widenings = self._run, self.control, self._beams, self._widenings
         if (left := control.left()) <= 0 and not run.proven:
             run.check()
-            raise run.limit_error("time limit" if run.time_limit < math.inf else "gave up")
+            raise run.limit_error("time limit" if run.is_timed else "gave up")
         thresholds = min(self.thresholds, key=lambda each: each.work)
         spare = _THRESHOLDS_SHARE * control.work - sum(each.work for each in self.thresholds)
         if thresholds.next_work() < min(spare + _THRESHOLDS_START, left):
@@ -116,8 +116,7 @@ class _Worker:
         control.memory = max(self._memory - sum(end.tables.bytes for end in self._ends), self._memory // 4)
         if not run.is_limited and not run.optimal:
             small = sum(run.problem.is_open) <= QUICK_PROOF_CELLS
-            enough = _WORK_IN_HASTE if run.optimal is False else _WORK_TO_PROVE if small else _WORK_TO_IMPROVE
-            control.allowed = run.tuning.work_to_give_up if run.best is None else enough
+            control.allowed = run.default_work(_WORK_IN_HASTE, _WORK_TO_PROVE if small else _WORK_TO_IMPROVE)
         elif run.node_limit < math.inf:
             control.allowed = control.work + START_WORK + run.allowance(sys.maxsize)
 

@@ -34,7 +34,7 @@ _WIDER_FOR_DUPLICATES = 16
 _PIECES = 32
 
 
-class Task(NamedTuple):
+class Query(NamedTuple):
     graph: Graph
     guide: Guide
     values: list[int]
@@ -50,7 +50,7 @@ def bytes_a_node(graph: Graph) -> int:
     return NODE.itemsize + _row_bytes(graph) + 24 + 18
 
 
-def beam(task: Task, capacity: int, control: BeamWidth) -> int | None:
+def beam(task: Query, capacity: int, control: BeamWidth) -> int | None:
     """Keep at most ``capacity`` nodes.
 
     Return a bound that no solution is below: ``NONE`` if there is none at all, and None if it was stopped.
@@ -61,7 +61,7 @@ def beam(task: Task, capacity: int, control: BeamWidth) -> int | None:
     return None if _advance(task, arrays, control, control.width) == PAUSED else _bound(task, [arrays])
 
 
-def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1) -> int | None:
+def backtrack(task: Query, control: BeamWidth, most_work: float, threads: int = 1) -> int | None:
     """Search all that is within the limit, which there must be. Return as ``beam`` does.
 
     The first wide level is cut into pieces. Each thread has a copy of the levels above it.
@@ -107,7 +107,7 @@ def backtrack(task: Task, control: BeamWidth, most_work: float, threads: int = 1
     return None if PAUSED in ends else _bound(task, searches)
 
 
-def _advance(task: Task, arrays: Search, control: BeamWidth, width_at: Callable[[int], int]) -> int:
+def _advance(task: Query, arrays: Search, control: BeamWidth, width_at: Callable[[int], int]) -> int:
     """Go on until the kernel ends or meets a wide level; or until the width is 0, which gives PAUSED."""
     graph, state, run = task.graph, arrays.state[0], control.run
     effort = 1 + _SLICE_CELLS // (graph.cells + 5 * graph.branching)
@@ -123,7 +123,7 @@ def _advance(task: Task, arrays: Search, control: BeamWidth, width_at: Callable[
     return PAUSED
 
 
-def _bound(task: Task, searches: list[Search]) -> int:
+def _bound(task: Query, searches: list[Search]) -> int:
     return min(task.limit() + 1, NONE, *(int(arrays.state["dropped"].item()) for arrays in searches))
 
 

@@ -91,7 +91,7 @@ class Thresholds:
         end, control = self._end, self._control
         most = min(_PATIENCE * (self._expected(threshold) + _FIRST_WORK), control.allowed - control.work)
         scores, before, began = end.tables.guide(), control.work, clock.now()
-        task = search.Task(end.graph, scores, end.values, lambda: min(threshold, end.limit), end.offer)
+        task = search.Query(end.graph, scores, end.values, lambda: min(threshold, end.limit), end.offer)
         bound = search.backtrack(task, control, most, threads)
         self.work += control.work - before
         work = max(control.work - before - search.START_WORK, 1.0)

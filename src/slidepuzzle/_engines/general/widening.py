@@ -73,7 +73,7 @@ class Widening:
         values, levels = end.tables.values(graph), len(shifts) - len(head)
         assert values is not None
         control.expected, control.widest = levels, max(NARROWEST, self._width // _ENDINGS_NARROWER)
-        task = search.Task(
+        task = search.Query(
             graph, self._scores(), values, lambda: end.limit - spent, lambda tail: end.offer(head + tail)
         )
         search.beam(task, self._capacity(levels), control)
@@ -89,5 +89,5 @@ class Widening:
         control.widest = self._width
         if run.best is None and self._width * levels < 8 * self._most_nodes:
             control.widest = min(control.widest, self._most_nodes // levels)
-        task = search.Task(end.graph, self._scores(), end.values, lambda: end.limit, end.offer)
+        task = search.Query(end.graph, self._scores(), end.values, lambda: end.limit, end.offer)
         return search.beam(task, self._capacity(levels), control)

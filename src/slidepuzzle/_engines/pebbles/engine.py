@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from slidepuzzle._engines.pebbles.matching import least_cost
-from slidepuzzle._engines.pebbles.plan import Plan
+from slidepuzzle._engines.pebbles.plan import Reduction
 from slidepuzzle._engines.pebbles.room import Room
 from slidepuzzle._engines.run import Run
 from slidepuzzle._model.problem import Problem
@@ -19,4 +19,4 @@ def construct_solution(run: Run) -> None:
     if not run.lower_bound:
         run.prove(least_cost(run.problem))
     if run.best is None:
-        run.offer(Plan(run.problem, run.check_cancelled).solve(Room.solve, run.check_cancelled))
+        run.offer(Reduction(run.problem, run.check_cancelled).solve(Room.solve, run.check_cancelled))

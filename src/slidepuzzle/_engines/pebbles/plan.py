@@ -26,7 +26,7 @@ from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.options import Array
 
 
-class Plan:
+class Reduction:
     """For a problem that the rules call solvable."""
 
     def __init__(self, problem: Problem, check: Check) -> None:

@@ -38,7 +38,7 @@ from slidepuzzle._model.directions import END
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle._runtime.jit.intrinsics import BLOCK
-from slidepuzzle._runtime.memory import Spares
+from slidepuzzle._runtime.memory import Spares, aligned
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.patterns.database import Database
 
@@ -175,8 +175,8 @@ class _Memory:
     """Arrays that are reused from search to search. Only the pages that a search touches cost anything."""
 
     def __init__(self) -> None:
-        self.rows, self.columns = _aligned(ROWS_BYTES), _aligned(COLUMNS_BYTES)
-        self.stack, self.refused = (_aligned(2 * APART).view(np.uint32) for _ in range(2))
+        self.rows, self.columns = aligned(ROWS_BYTES), aligned(COLUMNS_BYTES)
+        self.stack, self.refused = (aligned(2 * APART).view(np.uint32) for _ in range(2))
         self.thresholds, self.ranks = np.empty(MAX_BOARDS, np.int64), np.empty(MAX_DEPTH, np.int64)
         self.paths = np.empty((MAX_BOARDS, MAX_DEPTH), np.uint8)
         self.counters = np.zeros(opening_kernel.COUNTERS, np.int64)
@@ -188,12 +188,6 @@ class _Memory:
             ranks=self.ranks.ctypes.data,
             counters=self.counters.ctypes.data,
         )
-
-
-def _aligned(size: int) -> Array:
-    """Bytes that begin with a cache line."""
-    room = np.empty(size + 64, np.uint8)
-    return room[-room.ctypes.data % 64 :][:size]
 
 
 _spares = Spares[Tree]()

@@ -14,7 +14,7 @@ import numpy as np
 from numpy import int64, uint32
 
 from slidepuzzle._runtime.jit.compiler import kernel
-from slidepuzzle._runtime.jit.intrinsics import int64_at, prefetch, raw, uint8_at
+from slidepuzzle._runtime.jit.intrinsics import MIXER, int64_at, prefetch, raw, uint8_at
 from slidepuzzle._runtime.options import Array
 from slidepuzzle._tables.colours.graph import PLACE_BITS, Graph, cross, rank_of
 
@@ -23,7 +23,6 @@ ROW = BATCH << PLACE_BITS
 VALUE_BITS = 8
 RUNNING, FOUND, EXHAUSTED = range(3)
 _SPLIT_DEPTH = 8
-_MIXER = 0x2545F4914F6CDD1D
 
 NODE = np.dtype(
     [
@@ -112,7 +111,7 @@ def keep_part(children: Array, count: int, part: int, parts: int) -> int:
         child, target = children[index], children[kept]
         target.board, target.values = child.board, child.values
         target.edge, target.parent = child.edge, child.parent
-        kept += (child.board * _MIXER >> 40 & 0xFFFFFF) % parts == part
+        kept += (child.board * MIXER >> 40 & 0xFFFFFF) % parts == part
     return kept
 
 

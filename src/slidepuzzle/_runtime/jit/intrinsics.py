@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 Pointer: TypeAlias = Any
 
+MIXER = 0x2545F4914F6CDD1D
+"""An odd factor that spreads a word's bits, for hashing."""
 BLOCK_BITS = 5
 BLOCK = 1 << BLOCK_BITS
 """The bytes that ``copy_block`` moves."""

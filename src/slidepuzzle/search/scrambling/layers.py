@@ -28,9 +28,9 @@ def layers_of(problem: Problem, low: int, high: int, room: int) -> Layers:
     """Those from ``low`` to ``high``, by a search that stops after about ``room`` arrangements."""
     if problem.is_textbook and problem.counts_moves and problem.tiles.size <= exact.MAX_CELLS:
         frame = problem.goal.frame
-        table, cells = exact.exact_table(frame.geometry), frame.source.argsort()
+        table = exact.exact_table(frame.geometry)
         costs = range(low, min(high + 1, len(table.counts)))
-        return Layers({cost: frame.tile_of[table.layer(cost)[:, cells]] for cost in costs}, math.inf)
+        return Layers({cost: frame.tiles(table.layer(cost)) for cost in costs}, math.inf)
     if problem.has_blocks:  # their levels need not be reachable from one another
         return Layers({}, 0)
     goals = goal = problem.goal.tiles.reshape(1, -1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class _Maker:
         reporter: Reporter,
     ) -> None:
         problem = face._problem.counting(as_metric(metric))
-        self._face, self._metric = face, cast(MetricName, problem.metric.name)
+        self._face, self._metric = face, problem.metric.name
         self._wanted, self._rng, self._reporter = wanted, rng, reporter
         if problem.has_blocks:
             self._origin = problem

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from slidepuzzle._model.cells import tile_distances
 from slidepuzzle._model.problem import Problem
 from slidepuzzle._runtime.options import Array
 from slidepuzzle.board import Board, goal_of
@@ -110,7 +111,6 @@ def _furthest_of(pool: int, solved: Board, distance: int, rng: np.random.Generat
 
 def _manhattan(tiles: Array, like: Board) -> Array:
     """The Manhattan distance of each row of flat tiles."""
-    row, column = np.divmod(np.arange(tiles.shape[1]), like.shape[1])
-    home = goal_of(like).cell_of[tiles]
-    total: Array = ((abs(row[home] - row) + abs(column[home] - column)) * (tiles > 0)).sum(axis=1)
+    frame = goal_of(like).frame
+    total: Array = tile_distances(frame.labels(tiles.reshape(-1, *like.shape)), frame.geometry).sum(axis=1)
     return total

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from slidepuzzle._model.cells import ShapeLike, as_shape
 from slidepuzzle._model.goals import GoalLike
 from slidepuzzle._runtime.options import RngLike, as_count, as_rng, dice_from
@@ -62,8 +60,7 @@ def scramble_with_solution(
             raise InvalidOptionError(
                 f"no {name} board is {distance} moves from this goal; the most is {len(table.counts) - 1}"
             )
-        tiles = np.empty(geometry.cells, np.int32)
-        tiles[frame.source] = frame.tile_of[generator.choice(table.layer(distance))]
+        tiles = frame.tiles(generator.choice(table.layer(distance)))
         return Board._of(tiles, goal_of(solved)), None
 
     dice = dice_from(generator)
