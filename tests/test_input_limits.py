@@ -9,8 +9,6 @@ import pytest
 
 import slidepuzzle as sp
 
-pytest.importorskip("resource")
-
 SCRIPT = """
 import io, itertools, resource, slidepuzzle as sp
 

@@ -4,6 +4,7 @@ import json
 import pickle
 from pathlib import Path
 
+import numpy as np
 import oracles
 import pytest
 
@@ -120,6 +121,13 @@ def test_the_other_samples_of_the_second_release(second):
     assert (second["maze"].move_count, second["tictactoe"].board) == (2, "  OX     ")
     assert (second["progress"].phase, second["move"], second["shift"].move) == ("tables", "U", "D")
     assert (second["error"].reason, second["error"].best.length) == ("node limit", 206)
+
+
+@pytest.mark.skipif(np.__version__ < "2", reason="NumPy 2 wrote the sample")
+def test_the_samples_of_the_third_release():
+    review, envs = pickle.loads((DATA / "pickles-0.3.0" / "others.pickle").read_bytes())
+    assert (review.solved, review.excess, list(review.mistakes)) == (True, 2, [1])
+    assert sp.Board(envs.reset()[0][1]).format() == "2 3 0/5 6 8/1 7 4"
 
 
 def test_the_heuristics_of_the_second_release():

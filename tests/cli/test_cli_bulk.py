@@ -186,6 +186,18 @@ class Screen(io.StringIO):
         return True
 
 
+@pytest.mark.parametrize("is_old", [False, True])
+def test_the_bar_sends_no_codes_to_an_old_console_of_windows(is_old, monkeypatch):
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_old)
+    monkeypatch.setattr(bar, "DELAY_SECONDS", -1)
+    monkeypatch.setattr(sys, "stderr", screen := Screen())
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    bar.Bar(bar.summarise).update(sp.Progress("tables", 0, None, 0, 1.0, 0.0, 0.5, 1.0))
+    assert "preparing tables" in screen.getvalue()
+    assert ("\x1b" in screen.getvalue()) != is_old
+
+
 @pytest.mark.parametrize(
     "call",
     [

@@ -13,7 +13,7 @@ import slidepuzzle as sp
 from slidepuzzle._runtime.files import replacing
 from slidepuzzle.cli import bench, render
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="modes and named pipes are POSIX's")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="modes and named pipes are POSIX's")
 
 BOARD = sp.Board.parse("1 2/0 3")
 
@@ -35,6 +35,7 @@ WRITERS = {
 
 @pytest.mark.parametrize("name", WRITERS)
 @pytest.mark.parametrize("mode", [0o600, 0o664])
+@posix_only
 def test_saving_over_a_file_keeps_its_mode(tmp_path, name, mode):
     (head, write), path = WRITERS[name], tmp_path / name
     path.touch()
@@ -45,6 +46,7 @@ def test_saving_over_a_file_keeps_its_mode(tmp_path, name, mode):
 
 
 @pytest.mark.parametrize("name", WRITERS)
+@posix_only
 def test_a_named_pipe_is_written_through(tmp_path, name):
     (head, write), path = WRITERS[name], tmp_path / name
     os.mkfifo(path)
@@ -63,6 +65,7 @@ def test_a_new_file_has_the_usual_mode(tmp_path):
     assert (tmp_path / "saved").stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
+@posix_only
 def test_standard_output_is_appended_to_where_the_shell_appends(tmp_path):
     log = tmp_path / "log"
     log.write_text("before\n")

@@ -40,6 +40,7 @@ class Bar:
         if done is None and self._time_limit:
             done = progress.seconds / self._time_limit
         console = Console(stderr=True, force_jupyter=False)
+        console.no_color |= console.legacy_windows  # which would show the codes as text
         with console.capture() as bar:  # without a total, it pulses
             console.print(ProgressBar(None if done is None else 1, done or 0, _WIDTH), end="")
         words = self._words(progress)
