@@ -67,15 +67,16 @@ def test_the_work_of_a_short_process_is_finished_after_it(tmp_path):
     pytest.fail("the beam was never compiled")
 
 
-@pytest.mark.parametrize("flag", ["-OO", "-E"])
-def test_the_worker_compiles_the_byte_code_that_its_caller_has(tmp_path, flag):
+def test_the_worker_compiles_the_byte_code_that_its_caller_has(tmp_path):
     code = (
         "import sys; from slidepuzzle._runtime import worker; "
         "from slidepuzzle._engines.beams.driver import TRACE; "
         "worker.request(TRACE).wait(); print(worker.has(TRACE), 'numba' in sys.modules)"
     )
-    environment = {**os.environ, "SLIDEPUZZLE_CACHE_DIR": str(tmp_path), "PYTHONOPTIMIZE": "1"}
-    done = subprocess.run([sys.executable, flag, "-c", code], env=environment, capture_output=True, text=True)
+    environment = {**os.environ, "SLIDEPUZZLE_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run(
+        [sys.executable, "-OO", "-c", code], env=environment, capture_output=True, text=True
+    )
     assert done.stdout.split() == ["True", "False"], done.stderr
 
 

@@ -25,7 +25,7 @@ def limit(monkeypatch):
 
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(total=1000, available=800))
-    for name in ("_quota", "total_memory"):
+    for name in ("_quotas", "total_memory"):
         monkeypatch.setattr(machine, name, getattr(machine, name).__wrapped__)
     monkeypatch.setattr("slidepuzzle._runtime.memory.total_memory", machine.total_memory)
     return set_limits
@@ -35,6 +35,12 @@ def limit(monkeypatch):
 def test_a_quota_bounds_the_threads_unless_they_are_given(limit, quota, threads):
     limit(quota, None)
     assert (as_threads(None), as_threads(5)) == (threads, 5)
+
+
+@pytest.mark.parametrize(("megabytes", "threads"), [(100, 1), (1024, 4), (100_000, 64)])
+def test_no_more_threads_start_than_a_containers_memory_holds(limit, megabytes, threads):
+    limit(None, SimpleNamespace(limit=megabytes << 20))
+    assert as_threads(None) == threads
 
 
 @pytest.mark.parametrize(

@@ -10,20 +10,26 @@ import os
 import sys
 from functools import cache
 
+_BYTES_A_THREAD = 256 << 20  # a proof takes up to 110 MB of them, and the rest is for tables
+
 
 def cores() -> int:
     own = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(own, _quota() or own)
+    return max(1, min([own, *_quotas()]))
 
 
 @cache
-def _quota() -> int | None:
+def _quotas() -> list[int]:
+    """The threads that a cgroup has time for, and those that it has memory for."""
+    found = []
     if sys.platform == "linux":
         import proclimits
 
         if limit := proclimits.get_cpu_limit():
-            return math.ceil(limit)
-    return None
+            found.append(math.ceil(limit))
+        if budget := proclimits.get_memory_budget():
+            found.append(budget.limit // _BYTES_A_THREAD)
+    return found
 
 
 @cache

@@ -14,7 +14,7 @@ from slidepuzzle._runtime.memory import in_memory, remember
 from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle._tables import store
 
-_UNASKED_BYTES = 256e6
+_UNASKED_BYTES, _SURELY_FREE_BYTES = 256e6, 32e6
 _COPIES_TO_BUILD = 4  # of a table, at the peak of its build
 
 
@@ -81,7 +81,7 @@ class Tier(Generic[AnyLayout]):
         absent = [table for table in self.tables if not in_memory(table.name)]
         new = [table.table_bytes for table in absent if not store.on_disk(table.name)]
         memory = sum(table.table_bytes for table in absent) + _COPIES_TO_BUILD * max(new, default=0)
-        if memory > _UNASKED_BYTES and memory > (free := free_memory()):
+        if memory > _SURELY_FREE_BYTES and memory > (free := free_memory()):
             return f"{memory / 1e6:,.0f} MB of memory, and {free / 1e6:,.0f} MB are free"
         if self.name == "large" and sum(new) > (free := store.free_bytes()):
             where = f"{store.folder()}, which has {free / 1e6:,.0f} MB free (SLIDEPUZZLE_CACHE_DIR moves it)"
