@@ -5,7 +5,7 @@ import subprocess
 import sys
 import textwrap
 
-TIMEOUT = 300
+TIMEOUT = float(os.environ.get("SECONDS_FOR_A_PROCESS", 300))
 
 
 def start(code, **environment):

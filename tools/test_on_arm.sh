@@ -5,14 +5,16 @@ set -euo pipefail
 
 cd "$(dirname "$0")/.."
 home=$PWD/build/arm version=3.13
-export SLIDEPUZZLE_CACHE_DIR=$home/cache PYTHONPATH=$PWD/src:$home/packages
+packages=$home/python/lib/python$version/site-packages
+export SLIDEPUZZLE_CACHE_DIR=$home/cache SECONDS_FOR_A_PROCESS=3000
 
-if [[ ! -d $home/packages ]]; then
+if [[ ! -f $packages/checkout.pth ]]; then
     CONDA_OVERRIDE_GLIBC=2.28 micromamba create -q -y -p "$home/python" --platform linux-aarch64 \
         -c conda-forge python=$version libstdcxx
-    python3 -m pip install -q --no-warn-conflicts --no-compile --target "$home/packages" --only-binary :all: --python-version $version \
+    python3 -m pip install -q --no-warn-conflicts --no-compile --target "$packages" --only-binary :all: --python-version $version \
         --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 ".[dev]"
-    rm -r "$home"/packages/slidepuzzle*
+    rm -r "$packages"/slidepuzzle
+    echo "$PWD/src" >"$packages/checkout.pth"
 fi
 
 # This becomes sys.executable, so the worker and the tests' processes are emulated too.

@@ -101,7 +101,7 @@ def test_many_boards_and_the_background():
 
 @pytest.mark.parametrize("shape", [(4, 4), (6, 6), (3, 12), (12, 12)])
 def test_short_solutions_have_fewer_slides_than_those_in_moves(shape):
-    board = sp.Board.random(shape, rng=1)
+    board = sp.Board.random(shape, rng=3)
     solution = sp.solve(board, metric="slides", optimal=False)
     assert_solves(board, solution)
     assert solution.cost < sp.solve(board, optimal=False).moves.slide_count

@@ -57,9 +57,14 @@ OTHER_FEATURES = "llvm.get_host_cpu_features = lambda: llvm.FeatureMap(other=Tru
 
 def test_the_key_holds_the_version_the_settings_and_the_processor():
     changes = ["", "slidepuzzle._version.__version__ = '9'", OTHER_NAME, OTHER_FEATURES]
-    keys = [*map(key, changes), key(NUMBA_OPT=0), key(NUMBA_CPU_NAME="generic")]
+    keys = [*map(key, changes), key(NUMBA_OPT=0), key(NUMBA_CPU_NAME="named")]
     assert len(set(keys)) == len(keys)
     assert key() == keys[0]
+
+
+def test_a_processor_that_llvm_has_no_name_for_keeps_its_features():
+    unknown = "llvm.get_host_cpu_name = lambda: 'generic'"
+    assert key(unknown) != key(f"{unknown}; {OTHER_FEATURES}")
 
 
 @pytest.mark.parametrize(

@@ -49,14 +49,13 @@ def processor() -> Processor:
             "this process may not make memory executable, which the solvers need; lift that rule of "
             "SELinux (execmem), systemd (MemoryDenyWriteExecute) or macOS (allow-unsigned-executable-memory)"
         ) from error
-    name = os.environ.get("NUMBA_CPU_NAME") or llvm.get_host_cpu_name()
-    features = os.environ.get("NUMBA_CPU_FEATURES", "")
+    name, features = os.environ.get("NUMBA_CPU_NAME"), os.environ.get("NUMBA_CPU_FEATURES", "")
     if "NUMBA_CPU_FEATURES" not in os.environ and name != "generic":
         with contextlib.suppress(RuntimeError):  # LLVM cannot list them on every system
             features = llvm.get_host_cpu_features().flatten()
         if os.environ.get("NUMBA_ENABLE_AVX") == "0":
             features = features.replace("+avx", "-avx")
-    return Processor(llvm.get_process_triple(), name, tuple(features.split(",")))
+    return Processor(llvm.get_process_triple(), name or llvm.get_host_cpu_name(), tuple(features.split(",")))
 
 
 @contextlib.contextmanager
