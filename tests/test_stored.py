@@ -4,7 +4,6 @@ import json
 import pickle
 from pathlib import Path
 
-import numpy as np
 import oracles
 import pytest
 
@@ -13,6 +12,10 @@ from slidepuzzle._runtime.versioned import JsonFormat
 
 DATA = Path(__file__).parent / "data"
 BOARD = sp.Board.parse("4 1 3/7 2 6/0 5 8")
+
+
+def needs_numpy_2():
+    pytest.importorskip("numpy", "2.0")  # which wrote the arrays and generators in some samples
 
 
 def unpickled(name):
@@ -49,6 +52,7 @@ def test_a_game_of_fifteen_keeps_its_history_redo_and_plan():
 
 
 def test_a_maze_can_be_finished():
+    needs_numpy_2()
     maze = unpickled("maze")
     assert (maze.walls == sp.games.Maze((4, 5), rng=1).walls).all()
     assert (maze.position, maze.move_count, str(maze.solution())) == ((2, 0), 2, "RDRRR")
@@ -59,6 +63,7 @@ def test_a_maze_can_be_finished():
 
 
 def test_tictactoe_keeps_its_opponent():
+    needs_numpy_2()
     game = unpickled("tictactoe")
     assert game.board == "    X   O"
     assert game.redo()
@@ -83,6 +88,7 @@ def test_a_search_limit_error():
 @pytest.fixture
 def second():
     """The samples of release 0.2.0."""
+    needs_numpy_2()
     return pickle.loads(pickle.dumps(pickle.loads((DATA / "pickles-0.2.0" / "others.pickle").read_bytes())))
 
 
@@ -123,8 +129,8 @@ def test_the_other_samples_of_the_second_release(second):
     assert (second["error"].reason, second["error"].best.length) == ("node limit", 206)
 
 
-@pytest.mark.skipif(np.__version__ < "2", reason="NumPy 2 wrote the sample")
 def test_the_samples_of_the_third_release():
+    needs_numpy_2()
     review, envs = pickle.loads((DATA / "pickles-0.3.0" / "others.pickle").read_bytes())
     assert (review.solved, review.excess, list(review.mistakes)) == (True, 2, [1])
     assert sp.Board(envs.reset()[0][1]).format() == "2 3 0/5 6 8/1 7 4"
