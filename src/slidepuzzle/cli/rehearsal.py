@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import importlib
+from collections.abc import Iterator
 
 from slidepuzzle import heuristics, lab
 from slidepuzzle._engines.schedule import accepting
 from slidepuzzle._model.metrics import METRICS
 from slidepuzzle._runtime.checks import no_check
-from slidepuzzle._runtime.jit.compiler import Kernels, compile_side_by_side
+from slidepuzzle._runtime.jit.compiler import Example, Kernels
 from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
 from slidepuzzle.errors import MissingExtraError
@@ -18,15 +19,18 @@ from slidepuzzle.search import algorithms
 from slidepuzzle.search.solve import solve
 
 
-def rehearse() -> None:
-    faces = Board.solved(4), Puzzle("AB/A_"), Blocks("AA_/B__", goal="???/?AA")
-    problems = [face._problem.counting(metric) for face in faces for metric in METRICS.values()]
-    needs = [need for each in problems for engine, _ in accepting(each) for need in engine.prepared(each)]
-    kernels = [need for need in needs if isinstance(need, Kernels)]
-    compile_side_by_side(kernels)
-    for need in kernels:
-        need.load(no_check)
+def _examples() -> Iterator[Example]:
+    faces = Blocks("AA_/B__", goal="???/?AA"), Puzzle("AB/A_"), Board.solved(4)
+    for problem in (face._problem.counting(metric) for face in faces for metric in METRICS.values()):
+        for need in (need for engine, _ in accepting(problem) for need in engine.prepared(problem)):
+            yield from need.examples() if isinstance(need, Kernels) else ()
 
+
+OF_ENGINES = Kernels(_examples)
+"""A worker can compile these while the caller does the rest."""
+
+
+def rehearse() -> None:
     board = Board("4 5 0/1 2 3")
     solve(board, metric="slides")
     for heuristic in (
@@ -47,3 +51,4 @@ def rehearse() -> None:
         environment = importlib.import_module("slidepuzzle.rl").SlidePuzzleEnv()
         environment.reset()
         environment.step(0)
+    OF_ENGINES.load(no_check)

@@ -8,6 +8,7 @@ import click
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import METRICS, MetricName
+from slidepuzzle._runtime import worker
 from slidepuzzle._runtime.storage import CacheWarning, cache_dir
 from slidepuzzle._runtime.text import plural, printable
 from slidepuzzle._tables import inventory
@@ -16,7 +17,7 @@ from slidepuzzle.cli.options import (
     goal_option,
 )
 from slidepuzzle.cli.progress import progress_bar
-from slidepuzzle.cli.rehearsal import rehearse
+from slidepuzzle.cli.rehearsal import OF_ENGINES, rehearse
 from slidepuzzle.cli.sources import resolve_goal
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.search.prepare import prepare
@@ -53,6 +54,7 @@ def build(shapes: tuple[Shape, ...], large: bool, metric: MetricName, goal: str 
     goals, folder = [resolve_goal(goal, shape) for shape in shapes], printable(str(cache_dir()))
     with warnings.catch_warnings():
         warnings.simplefilter("error", CacheWarning)
+        worker.request(OF_ENGINES)
         try:
             for shape, tiles in zip(shapes, goals, strict=True):
                 with progress_bar() as bar:
