@@ -27,7 +27,7 @@ def main():
     for heuristic in (heuristics.linear_conflict, heuristics.walking_distance, heuristics.PatternDatabase()):
         for search in (sp.ida_star, sp.a_star):
             assert search(korf[1], heuristic=heuristic).length == 45
-    assert sp.bidirectional(hardest).length == 31
+    assert sp.bidirectional(hardest).length == sp.breadth_first(hardest).length == 31
     walls = sp.Puzzle("ABCDEF/G#HIJK/LMNOPQ/RSTU#V/WXYZa_").shuffled(rng=1)
     for far in (sp.Board.random(6, rng=1), sp.Board.random(20, rng=1), walls):
         for options in ({"node_limit": 300_000}, {"time_limit": 0.3}):

@@ -186,6 +186,13 @@ def test_restoring_np_random_repeats_the_starts(count, seed, restore):
     assert play(env) != played
 
 
+def test_the_state_of_another_number_of_boards_is_refused():
+    envs = gymnasium.make_vec(ID, 4)
+    restore_state(envs, gymnasium.make_vec(ID, 3).np_random)
+    with pytest.raises(sp.InvalidOptionError, match="of 3 boards, not of 4"):
+        envs.reset()
+
+
 def test_a_generator_of_another_kind_decides_the_starts():
     def boards(seed):
         env = gymnasium.make(ID)

@@ -78,7 +78,7 @@ def refusal(before, cache):
     code = f"""
         {before}
         from slidepuzzle.cli import main
-        main(["solve", "15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"])
+        main(["solve", *["15 14 1 6/9 11 4 12/0 10 7 3/13 8 5 2"] * 3])
     """
     process = processes.start(code, SLIDEPUZZLE_CACHE_DIR=cache)
     (line,) = process.communicate()[1].splitlines()
@@ -96,7 +96,7 @@ def refusal(before, cache):
     ],
 )
 def test_a_numba_that_has_changed_gives_one_line_with_the_cure(change, tmp_path):
-    assert re.search(r'cannot compile with numba .*pip install "numba>=', refusal(change, tmp_path))
+    assert re.search(r'cannot compile with numba .*pip install .*"numba>=', refusal(change, tmp_path))
 
 
 def test_the_cure_names_the_versions_that_are_required():

@@ -11,9 +11,10 @@ from slidepuzzle._engines.schedule import accepting
 from slidepuzzle._model.metrics import METRICS
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
+from slidepuzzle._tables.selection import QUICK_PROOF_CELLS
 from slidepuzzle.blocks import Blocks
 from slidepuzzle.board import Board
-from slidepuzzle.errors import MissingExtraError
+from slidepuzzle.errors import InvalidOptionError, MissingExtraError
 from slidepuzzle.puzzle import Puzzle
 from slidepuzzle.search import algorithms
 from slidepuzzle.search.solve import solve
@@ -30,6 +31,16 @@ OF_ENGINES = Kernels(_examples)
 """A worker can compile these while the caller does the rest."""
 
 
+def rehearse_algorithms(solved: Board) -> None:
+    """Build the tables that the named algorithms and the built-in heuristics take on a small shape."""
+    if solved.tiles.size <= QUICK_PROOF_CELLS:
+        board = solved.apply(solved.legal_moves()[0])
+        algorithms.ida_star(board)
+        algorithms.a_star(board)
+        with contextlib.suppress(InvalidOptionError):  # it refuses long boards
+            heuristics.walking_distance(board)
+
+
 def rehearse() -> None:
     board = Board("4 5 0/1 2 3")
     solve(board, metric="slides")
@@ -44,7 +55,8 @@ def rehearse() -> None:
         heuristic(board)
         algorithms.ida_star(board, heuristic=heuristic)
         algorithms.a_star(board, heuristic=heuristic)
-    algorithms.bidirectional(board)
+    for search in (algorithms.bidirectional, algorithms.breadth_first, algorithms.greedy):
+        search(board)
     algorithms.ida_star(lab.suite("korf100")[11], heuristic=heuristics.manhattan)  # enough nodes for batches
 
     with contextlib.suppress(MissingExtraError):

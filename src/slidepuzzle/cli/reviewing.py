@@ -17,7 +17,7 @@ from slidepuzzle.cli.solving import Work
 from slidepuzzle.cli.sources import Given, Source
 from slidepuzzle.cli.status import Status, describe, in_option_terms, status_of
 from slidepuzzle.cli.verdicts import Summary
-from slidepuzzle.errors import InvalidBoardError, PuzzleError
+from slidepuzzle.errors import InvalidBoardError, PlatformError, PuzzleError
 from slidepuzzle.moves import Convention
 from slidepuzzle.progress import Progress
 from slidepuzzle.search.many import iter_solutions
@@ -57,6 +57,8 @@ class Reviewer(Work[Verdict]):
                 for given, options in rows:
                     try:
                         record = self._review(given, options, known)
+                    except PlatformError:
+                        raise
                     except PuzzleError as error:
                         record, status = {"error": describe(error)}, max(status, status_of(error))
                         self.summary.skipped += 1

@@ -12,12 +12,13 @@ from slidepuzzle._runtime import worker
 from slidepuzzle._runtime.storage import CacheWarning, cache_dir
 from slidepuzzle._runtime.text import plural, printable
 from slidepuzzle._tables import inventory
+from slidepuzzle.board import Board
 from slidepuzzle.cli.options import (
     SHAPE,
     goal_option,
 )
 from slidepuzzle.cli.progress import progress_bar
-from slidepuzzle.cli.rehearsal import OF_ENGINES, rehearse
+from slidepuzzle.cli.rehearsal import OF_ENGINES, rehearse, rehearse_algorithms
 from slidepuzzle.cli.sources import resolve_goal
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.search.prepare import prepare
@@ -61,6 +62,7 @@ def build(shapes: tuple[Shape, ...], large: bool, metric: MetricName, goal: str 
                     prepare(
                         shape, tables="large" if large else "default", goal=tiles, metric=metric, progress=bar
                     )
+                rehearse_algorithms(Board.solved(shape, goal=tiles))
                 click.echo(f"{shape[0]}x{shape[1]} is ready, in {folder}")
             click.echo("compiling the other kernels...")
             rehearse()

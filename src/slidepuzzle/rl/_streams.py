@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from slidepuzzle._runtime.options import Array
+from slidepuzzle.errors import InvalidOptionError
 
 _PLAIN_STATE: Any = vars(np.random.PCG64)["state"]
 
@@ -41,7 +42,9 @@ class ManyStreams(np.random.PCG64):
 def streams_in(generator: np.random.Generator, count: int) -> Iterator[Array]:
     """The streams of so many boards. What is written to them lasts, if the generator has room for it."""
     bits = generator.bit_generator
-    if isinstance(bits, ManyStreams) and len(bits.streams) == count:
+    if isinstance(bits, ManyStreams) and len(bits.streams):
+        if len(bits.streams) != count:
+            raise InvalidOptionError(f"np_random has the state of {len(bits.streams)} boards, not of {count}")
         yield bits.streams
     elif isinstance(bits, np.random.PCG64) and count == 1:  # any 128 bits are a state, and we take half
         state: Any = bits.state

@@ -17,7 +17,7 @@ from slidepuzzle._runtime.jit.compiler import compile_side_by_side
 from slidepuzzle._runtime.options import as_count, as_number, as_threads
 from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle._runtime.threads import map_on_threads
-from slidepuzzle.errors import PuzzleError, UnsolvableError
+from slidepuzzle.errors import PlatformError, PuzzleError, UnsolvableError
 from slidepuzzle.moves import Moves
 from slidepuzzle.progress import ProgressCallback, Stats
 from slidepuzzle.search.call import Call
@@ -167,6 +167,6 @@ def _solve_task(task: tuple[Face[Any], Options], progress: ProgressCallback | No
         call = Call(board, metric, time_limit=time_limit, node_limit=node_limit, progress=progress)
         return solve_call(call, optimal, threads or 1)
     except PuzzleError as error:
-        if not (keep_errors or isinstance(error, UnsolvableError)):
+        if isinstance(error, PlatformError) or not (keep_errors or isinstance(error, UnsolvableError)):
             raise
         return error.with_traceback(None)  # which would keep the search's memory

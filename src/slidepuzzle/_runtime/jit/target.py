@@ -73,5 +73,5 @@ def compiler_errors() -> Iterator[None]:
         cause = f"{type(error).__name__}: {error}".splitlines()[0]
         raise PlatformError(
             f"cannot compile with {' and '.join(found)} ({cause}); "
-            f'install tested versions, with pip install "{TESTED[0]}" "{TESTED[1]}"'
+            f'install tested versions, with pip install --force-reinstall "{TESTED[0]}" "{TESTED[1]}"'
         ) from error
