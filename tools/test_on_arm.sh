@@ -11,8 +11,8 @@ export SLIDEPUZZLE_CACHE_DIR=$home/cache SECONDS_FOR_A_PROCESS=3000
 if [[ ! -f $packages/checkout.pth ]]; then
     CONDA_OVERRIDE_GLIBC=2.28 micromamba create -q -y -p "$home/python" --platform linux-aarch64 \
         -c conda-forge python=$version libstdcxx
-    python3 -m pip install -q --no-warn-conflicts --no-compile --target "$packages" --only-binary :all: --python-version $version \
-        --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 ".[dev]"
+    python3 -m pip install -q --no-warn-conflicts --no-compile --target "$packages" --only-binary :all: \
+        --python-version $version --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 ".[dev]"
     rm -r "$packages"/slidepuzzle
     echo "$PWD/src" >"$packages/checkout.pth"
 fi
