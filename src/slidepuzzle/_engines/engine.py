@@ -61,6 +61,3 @@ class Engine(NamedTuple):
     """Whether it answers at once, under the GIL and whatever the limits. No later row is then of any use."""
     is_distributable: bool = False
     """Whether it takes a checkpoint and an executor."""
-
-    def prepared(self, problem: Problem, tables: str = "default") -> Sequence[Need]:
-        return self.prepares(problem, tables) if self.prepares else self.needs(problem)

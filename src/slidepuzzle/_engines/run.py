@@ -16,7 +16,7 @@ from slidepuzzle._model.solvability import require_possible
 from slidepuzzle._runtime import clock, worker
 from slidepuzzle._runtime.checks import Check
 from slidepuzzle._runtime.memory import in_memory
-from slidepuzzle._runtime.options import Array, as_count, as_number, as_threads
+from slidepuzzle._runtime.options import Array, as_count, as_number, as_threads, checked_threads
 from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle._runtime.threads import POLL_SECONDS, check_abandoned
 from slidepuzzle._tables import selection
@@ -103,7 +103,7 @@ class Run:
 
     @threads.setter
     def threads(self, threads: int | None) -> None:
-        self._threads = None if threads is None else as_threads(threads)
+        self._threads = checked_threads(threads)
 
     @property
     def elapsed(self) -> float:

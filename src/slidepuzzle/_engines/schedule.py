@@ -7,6 +7,7 @@ A run that takes the best answer so far never compiles or builds. That is one wi
 from __future__ import annotations
 
 import contextlib
+import itertools
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -57,6 +58,13 @@ def accepting(problem: Problem, engines: Sequence[Engine] = ENGINES) -> Iterator
             yield engine, offer
             if engine.is_lookup:
                 return
+
+
+def preparations(problem: Problem, tables: str = "default") -> list[worker.Need]:
+    """All that its engines can load in advance, each once."""
+    engines = (engine for engine, _ in accepting(problem))
+    needs = (each.prepares(problem, tables) if each.prepares else each.needs(problem) for each in engines)
+    return list(dict.fromkeys(itertools.chain.from_iterable(needs)))
 
 
 def best_offer(problem: Problem) -> Offer:

@@ -9,6 +9,8 @@ Inside a frame a move is a *direction* of the blank, in Korf's order; ``3 - d`` 
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
 from slidepuzzle._model.cells import Geometry, orientations
@@ -24,8 +26,6 @@ class Frame:
         grid = min(upright, key=lambda grid: int(flat[grid].argmin()))
         self.source: Array = grid.ravel()
         """The board's flat cell behind each cell of the frame."""
-        self.cell_of: Array = np.argsort(self.source)
-        """The frame's cell behind each flat cell of the board."""
         self.tile_of: Array = flat[self.source]
         """The tile behind each label."""
         self.label_of: Array = np.argsort(self.tile_of).astype(np.int32)
@@ -38,6 +38,11 @@ class Frame:
         letters = "".join(by_step[step] for step in (down, right, -right, -down)).encode()
         self._to_letters = bytes.maketrans(bytes(range(4)), letters)
         self._to_directions = bytes.maketrans(letters, bytes(range(4)))
+
+    @cached_property
+    def cell_of(self) -> Array:
+        """The frame's cell behind each flat cell of the board."""
+        return np.argsort(self.source)
 
     def labels(self, tiles: Array) -> Array:
         """Flat int32 labels for one board, or a row of them for each of ``[n, rows, columns]`` boards."""

@@ -111,11 +111,16 @@ def as_path(name: str, value: object) -> PathLike:
     return value
 
 
+def checked_threads(threads: int | None) -> int | None:
+    """None stays, as counting the cores takes an import."""
+    if threads is None:
+        return None
+    return min(as_count("threads", threads, most=_MAX_THREADS), _MAX_STARTED_THREADS)
+
+
 def as_threads(threads: int | None) -> int:
     """None stands for every core that this process may use."""
-    if threads is None:
-        return cores()
-    return min(as_count("threads", threads, most=_MAX_THREADS), _MAX_STARTED_THREADS)
+    return checked_threads(threads) or cores()
 
 
 def require_extra(module: str, extra: str) -> ModuleType:

@@ -124,6 +124,10 @@ def cached_files(folder: str) -> list[tuple[Path, os.stat_result]]:
     return found
 
 
+def is_litter(path: Path) -> bool:
+    return path.suffix in (PARTIAL_SUFFIX, LOCK_SUFFIX)
+
+
 def _prune(room_for: tuple[str, int]) -> None:
     """Drop what has gone unused for a month, and then the least recently used, until a new file fits.
 
@@ -134,8 +138,7 @@ def _prune(room_for: tuple[str, int]) -> None:
         total = room_for[1] if folder == room_for[0] else 0
         files = [(now - max(s.st_atime, s.st_mtime), s.st_size, path) for path, s in cached_files(folder)]
         for idle, size, path in sorted(files):
-            is_litter = path.suffix in (PARTIAL_SUFFIX, LOCK_SUFFIX)
-            if idle > _IN_USE_SECONDS and (is_litter or idle > _UNUSED_SECONDS or total + size > most):
+            if idle > _IN_USE_SECONDS and (is_litter(path) or idle > _UNUSED_SECONDS or total + size > most):
                 with contextlib.suppress(OSError):
                     path.unlink()
             else:

@@ -34,12 +34,13 @@ def check_abandoned() -> None:
         raise _Abandoned
 
 
-def wait_for(event: threading.Event, seconds: float = math.inf) -> bool:
+def wait_for(event: threading.Event, seconds: float = math.inf, check: Check = no_check) -> bool:
     """Whether it is set in time. On Windows, Ctrl-C does not end one long wait."""
     deadline = time.monotonic() + seconds
     while not event.wait(max(0.0, min(POLL_SECONDS, deadline - time.monotonic()))):
         if time.monotonic() >= deadline:
             return False
+        check()
     return True
 
 

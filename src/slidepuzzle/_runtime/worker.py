@@ -27,7 +27,7 @@ from slidepuzzle._runtime import clock
 from slidepuzzle._runtime.checks import Check, no_check
 from slidepuzzle._runtime.memory import in_memory
 from slidepuzzle._runtime.storage import cache_dir, locked
-from slidepuzzle._runtime.threads import POLL_SECONDS
+from slidepuzzle._runtime.threads import POLL_SECONDS, wait_for
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -147,8 +147,8 @@ def _serve(need: Need, ended: threading.Event, after: threading.Event | None, is
     with contextlib.suppress(Exception, _Exiting):  # whoever needs the result meets the error again
         if not load():
             _requests.unstarted[task := pickle.dumps(need).hex()] = None
-            while after is not None and not after.wait(POLL_SECONDS):
-                _requests.check()
+            if after is not None:
+                wait_for(after, check=_requests.check)
             with locked(_lock_of(task), _requests.check):  # the worker of another process may be at it
                 loaded = load()
             if not loaded:

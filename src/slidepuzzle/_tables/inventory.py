@@ -6,8 +6,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from slidepuzzle._runtime.files import LOCK_SUFFIX, PARTIAL_SUFFIX
-from slidepuzzle._runtime.storage import MOST_BYTES, cached_files, read_container
+from slidepuzzle._runtime.storage import MOST_BYTES, cached_files, is_litter, read_container
 from slidepuzzle._tables import store
 
 
@@ -29,11 +28,12 @@ def clear() -> int:
     freed = 0
     for folder in MOST_BYTES:
         for path, status in cached_files(folder):
-            is_litter = path.suffix in (
-                LOCK_SUFFIX,
-                PARTIAL_SUFFIX,
-            )  # Windows keeps those that a worker has open
-            with contextlib.suppress(PermissionError if is_litter else FileNotFoundError, FileNotFoundError):
+            try:
                 path.unlink()
                 freed += status.st_size
+            except FileNotFoundError:
+                pass
+            except PermissionError:
+                if not is_litter(path):  # Windows keeps those that a worker has open
+                    raise
     return freed

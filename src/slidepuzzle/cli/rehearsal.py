@@ -7,7 +7,7 @@ import importlib
 from collections.abc import Iterator
 
 from slidepuzzle import heuristics, lab
-from slidepuzzle._engines.schedule import accepting
+from slidepuzzle._engines.schedule import preparations
 from slidepuzzle._model.metrics import METRICS
 from slidepuzzle._runtime.checks import no_check
 from slidepuzzle._runtime.jit.compiler import Example, Kernels
@@ -22,9 +22,10 @@ from slidepuzzle.search.solve import solve
 
 def _examples() -> Iterator[Example]:
     faces = Blocks("AA_/B__", goal="???/?AA"), Puzzle("AB/A_"), Board.solved(4)
-    for problem in (face._problem.counting(metric) for face in faces for metric in METRICS.values()):
-        for need in (need for engine, _ in accepting(problem) for need in engine.prepared(problem)):
-            yield from need.examples() if isinstance(need, Kernels) else ()
+    problems = (face._problem.counting(metric) for face in faces for metric in METRICS.values())
+    for need in dict.fromkeys(need for problem in problems for need in preparations(problem)):
+        if isinstance(need, Kernels):
+            yield from need.examples()
 
 
 OF_ENGINES = Kernels(_examples)

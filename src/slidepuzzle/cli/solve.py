@@ -12,7 +12,7 @@ import click
 
 from slidepuzzle._model.cells import Shape
 from slidepuzzle._model.metrics import MetricName
-from slidepuzzle._runtime.options import as_number, as_threads, require_extra
+from slidepuzzle._runtime.options import as_number, checked_threads, require_extra
 from slidepuzzle._runtime.text import printable
 from slidepuzzle.cli import answers, results
 from slidepuzzle.cli.files import guard, output_format
@@ -115,7 +115,7 @@ def command(
         if as_json or output.lower().endswith((".json", ".jsonl")):
             raise click.UsageError("-o writes a CSV table; for JSON, use --json > FILE")
         output_format(output, "a table of results", as_json)
-    as_threads(threads)
+    checked_threads(threads)
     guard([None if output == "-" else output, checkpoint], [*(sources or ["-"]), goal])
     rules = rules_of(shape=shape, goal=goal, **reading)
     with _cluster(scheduler) as executor:

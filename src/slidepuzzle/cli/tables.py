@@ -18,7 +18,6 @@ from slidepuzzle.cli.options import (
     goal_option,
 )
 from slidepuzzle.cli.progress import progress_bar
-from slidepuzzle.cli.rehearsal import OF_ENGINES, rehearse, rehearse_algorithms
 from slidepuzzle.cli.sources import resolve_goal
 from slidepuzzle.errors import PuzzleError
 from slidepuzzle.search.prepare import prepare
@@ -52,6 +51,8 @@ def build(shapes: tuple[Shape, ...], large: bool, metric: MetricName, goal: str 
 
     The cache then serves where it cannot be written, as in a container's image.
     """
+    from slidepuzzle.cli.rehearsal import OF_ENGINES, rehearse, rehearse_algorithms  # and all that it uses
+
     goals, folder = [resolve_goal(goal, shape) for shape in shapes], printable(str(cache_dir()))
     with warnings.catch_warnings():
         warnings.simplefilter("error", CacheWarning)

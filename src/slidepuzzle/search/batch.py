@@ -14,7 +14,7 @@ from slidepuzzle._face import Face
 from slidepuzzle._model.metrics import MetricName, as_metric
 from slidepuzzle._runtime.executors import check_executor, results
 from slidepuzzle._runtime.jit.compiler import compile_side_by_side
-from slidepuzzle._runtime.options import as_count, as_number, as_threads
+from slidepuzzle._runtime.options import as_count, as_number, as_threads, checked_threads
 from slidepuzzle._runtime.reporter import Reporter
 from slidepuzzle._runtime.threads import map_on_threads
 from slidepuzzle.errors import PlatformError, PuzzleError, UnsolvableError
@@ -45,7 +45,7 @@ class Options(NamedTuple):
         schedule.check_optimal(self.optimal)
         as_metric(self.metric)
         check_executor(executor)
-        as_threads(self.threads)
+        checked_threads(self.threads)
         return self._replace(
             time_limit=None if self.time_limit is None else as_number("time_limit", self.time_limit),
             node_limit=None if self.node_limit is None else as_count("node_limit", self.node_limit, least=0),

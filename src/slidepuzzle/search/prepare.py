@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from slidepuzzle._engines.run import Run
-from slidepuzzle._engines.schedule import accepting
+from slidepuzzle._engines.schedule import preparations
 from slidepuzzle._face import Face
 from slidepuzzle._model.cells import ShapeLike, is_shape
 from slidepuzzle._model.goals import GoalLike
@@ -42,9 +42,7 @@ def prepare(
     """
     as_choice("tables", tables, ("default", "large"))
     problem = example_of(shape, goal)._problem.counting(as_metric(metric))
-    needs = dict.fromkeys(
-        need for engine, _ in accepting(problem) for need in engine.prepared(problem, tables)
-    )
+    needs = preparations(problem, tables)
     for need in needs:
         if tables == "large" and isinstance(need, Tier) and (shortage := need.shortage()):
             raise InvalidOptionError(f"the large tables need {shortage}; the default ones need less")

@@ -112,8 +112,12 @@ class Solution(Generic[Solved]):
         The options are those of :meth:`Moves.format`. The ``"moves"`` of blocks are words, with their labels.
         """
         problem, cost = self.board._problem, self.cost
+        shifts = self.shifts if problem.needs_shifts else ()
+        moves = (
+            steps_text(problem, shifts) if problem.has_blocks else self.moves.format(of=of, compact=compact)
+        )
         record: dict[str, Any] = {
-            "moves": self._in_words() if problem.has_blocks else self.moves.format(of=of, compact=compact),
+            "moves": moves,
             "length": len(self.moves._letters),
             "optimal": cost == self.lower_bound,
             "lower_bound": self.lower_bound,
@@ -122,9 +126,7 @@ class Solution(Generic[Solved]):
         if self.metric != MOVES.name or not problem.is_numbered:
             record |= {"cost": cost, "metric": self.metric}
             if problem.needs_shifts:
-                record["shifts"] = [
-                    [tile, list(source), list(target)] for tile, source, target in self.shifts
-                ]
+                record["shifts"] = [[tile, list(source), list(target)] for tile, source, target in shifts]
         record |= fields_of(problem)
         record["expanded"], record["seconds"] = self.stats.expanded, round(self.stats.seconds, 6)
         return record

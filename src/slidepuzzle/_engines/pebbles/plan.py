@@ -44,7 +44,7 @@ class Reduction:
         for (down, right), letter in reversed(LETTER_OF.items()):  # in one column, a step of 1 is up or down
             letters[down * columns + right] = ord(letter)
         places = np.fromiter(np.ndindex(rows, columns), object)
-        entered = places[targets].tolist() if len(self._problem.blanks) > 1 else ()
+        entered = places[targets].tolist() if self._problem.needs_shifts else ()
         return Path(letters[targets.astype(np.int16) - sources].tobytes().decode(), tuple(entered))
 
 
